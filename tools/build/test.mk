@@ -2,7 +2,7 @@
 #
 # Tests, lint, the patch and the guest.
 
-.PHONY: packages selftests test test-debug lint patch demo shell
+.PHONY: packages selftests test test-debug stock-bugs lint patch demo shell
 
 # What the scripts would ask for one by one, in a single installation
 packages:
@@ -18,6 +18,9 @@ test: ## lint, and run every test on every kernel (or KERNEL=, TEST=)
 
 test-debug: ## the selftests and a soak, on a kernel with KASAN and lockdep
 	@tools/debug/test
+
+stock-bugs: ## reproduce bugs of the stock module that need a fault (or KERNEL=)
+	@tools/debug/stock/confirm
 
 patch: ## build/SERIES/rpcrdma-trace.patch, for an in-tree build (KERNEL=)
 	@tools/build/patch $(or $(KERNEL),$(error name a kernel: make patch KERNEL=6.12))

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Each way in which a Reply's transport header can be wrong has its event on
-# the client, with the bytes that the peer sent.
+# Each way in which a Reply can be wrong has its event on the client, with the
+# bytes that the peer sent.
 
 # shellcheck source=selftests/lib/lib.sh
 . "${0%/*}/lib/lib.sh"
@@ -12,19 +12,19 @@
 peer_setup ours
 steps=()
 for step in short bad-version unknown-xid bad-proc read-list truncated \
-	err-vers err-chunk err-unknown; do
+	err-vers err-chunk err-unknown garbage; do
 	steps+=(pause "$step")
 done
 trace_start
 peer_mount 3 "${steps[@]}"
 
 # After the first three the peer sends the true Reply. The rest may fail.
-for step in {1..9}; do
+for step in {1..10}; do
 	peer_resume
 	read_once 2>/dev/null || ((step > 3))
 done
 peer_load
-trace_wait xprtrdma_rpc_done "@xid == ${peer[received.9.xid]}"
+trace_wait xprtrdma_rpc_done "@xid == ${peer[received.10.xid]}"
 
 # receive_of N: the ids and the xid of the Receive that took the Nth message
 receive_of()
@@ -61,6 +61,16 @@ fatal()
 	[[ ! ${2:-} ]] || expect_all "$2" "$ids && ${3:-1}"
 }
 
+# The RPC layer sends such a Call again, and one connection cannot carry both.
+garbage()
+{
+	local xid=${peer[received.10.xid]} conn
+
+	conn=$(event_field xprtrdma_post_send conn "@xid == $xid && !k++")
+	expect_close "$conn" retransmit local 0 "$xid"
+	expect_count 1 xprtrdma_rpc_done "@xid == $xid && @status == 0 && @retrans == 1 && @conn > $conn"
+}
+
 survives()
 {
 	expect_count 9 'xprtrdma_reply_.*_err'
@@ -77,5 +87,6 @@ test_case "ERR_VERS" fatal 7 xprtrdma_err_vers \
 	"index(line, \"versions=[${peer[sent.7.low]}, ${peer[sent.7.high]}]\")"
 test_case "ERR_CHUNK" fatal 8 xprtrdma_err_chunk
 test_case "an unknown error" fatal 9 xprtrdma_err_unrecognized "@procedure == ${peer[sent.9.error]}"
+test_case "GARBAGE_ARGS" garbage
 test_case "nothing else was wrong, and I/O goes on" survives
 test_run

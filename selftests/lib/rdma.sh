@@ -166,6 +166,12 @@ rdma_drop_disconnects()
 	rdma_drop_for_qp "$1" 1 '@th,352,16 0x15'
 }
 
+# rdma_drop_acks ADDRESS QPN: an ACK has opcode 0x11, right after the UDP header.
+rdma_drop_acks()
+{
+	rdma_drop_for_qp "$1" "$2" '@th,64,8 0x11'
+}
+
 # Drop everything. A link that is down would wedge rxe for good.
 rdma_outage_begin()
 {

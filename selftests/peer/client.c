@@ -135,7 +135,7 @@ static void send_message(struct client *client, const struct step *step)
 	if (header->proc == RDMA_ERROR)
 		header->error = ERR_CHUNK;
 	if (step->rpc_reply)
-		rpc_put_reply(&body, header->xid);
+		rpc_put_reply(&body, header->xid, RPC_SUCCESS);
 	else
 		nfs3_put_call(&body, header->xid, step->nfs_proc, &client->file,
 			      step->count);

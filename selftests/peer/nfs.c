@@ -44,12 +44,13 @@ static void put_call(struct xdr *xdr, uint32_t xid, uint32_t program,
 	xdr_put(xdr, 0);
 }
 
-void rpc_put_reply(struct xdr *xdr, uint32_t xid)
+void rpc_put_reply(struct xdr *xdr, uint32_t xid, enum rpc_accept_stat stat)
 {
 	xdr_put(xdr, xid);
 	xdr_put(xdr, RPC_REPLY);
-	/* Accepted, an empty AUTH_NONE verifier, success. */
-	xdr_put_zeros(xdr, 4 * XDR_UNIT);
+	/* Accepted, with an empty AUTH_NONE verifier. */
+	xdr_put_zeros(xdr, 3 * XDR_UNIT);
+	xdr_put(xdr, stat);
 }
 
 bool rpc_is_reply(struct xdr message)

@@ -12,6 +12,11 @@
 
 #define NFS_TCP_PORT 2049
 
+enum rpc_accept_stat {
+	RPC_SUCCESS = 0,
+	RPC_GARBAGE_ARGS = 4
+};
+
 enum nfs3_proc {
 	NFS3_NULL = 0,
 	NFS3_READ = 6,
@@ -42,7 +47,7 @@ void nfs4_put_create_session(struct xdr *xdr, uint32_t xid,
 void nfs4_get_create_session(struct xdr *reply);
 
 void nfs4_put_callback(struct xdr *xdr, uint32_t xid);
-void rpc_put_reply(struct xdr *xdr, uint32_t xid);
+void rpc_put_reply(struct xdr *xdr, uint32_t xid, enum rpc_accept_stat stat);
 bool rpc_is_reply(struct xdr message);
 
 #endif

@@ -93,6 +93,13 @@ static void add_read_list(struct reply *reply)
 	reply->header.chunks[READ_LIST].count = 1;
 }
 
+static void call_it_garbage(struct reply *reply)
+{
+	reply->body.pos = 0;
+	rpc_put_reply(&reply->body, reply->header.xid, RPC_GARBAGE_ARGS);
+	reply->body.size = reply->body.pos;
+}
+
 static void send_twice(struct reply *reply)
 {
 	reply->copies = 2;
@@ -151,6 +158,7 @@ static const struct step steps[] = {
 	{ "unknown-xid", "a Reply to no Call, then the Reply",
 	  .spoil = spoil_xid, .then_answer = true },
 	{ "duplicate", "the Reply twice", .spoil = send_twice },
+	{ "garbage", "the RPC error GARBAGE_ARGS", .spoil = call_it_garbage },
 	{ "bad-proc", "transport procedure 9", .spoil = spoil_proc },
 	{ "read-list", "a Reply with a Read list", .spoil = add_read_list },
 	{ "truncated", "a header cut in its Write list", .size = 28 },

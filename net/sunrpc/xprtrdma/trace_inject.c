@@ -29,6 +29,7 @@ static struct point points[RPCRDMA_NR_INJECT_POINTS] = {
 	[RPCRDMA_INJECT_CLIENT_ALLOC_CALLBACK] = { "client_alloc_callback" },
 	[RPCRDMA_INJECT_CLIENT_SEND_CTXT] = { "client_send_ctxt" },
 	[RPCRDMA_INJECT_CLIENT_QP_EVENT] = { "client_qp_event" },
+	[RPCRDMA_INJECT_CLIENT_IDLE] = { "client_idle" },
 	[RPCRDMA_INJECT_CLIENT_ADDRESS] = { "client_address" },
 	[RPCRDMA_INJECT_CLIENT_ROUTE] = { "client_route" },
 	[RPCRDMA_INJECT_CLIENT_DEVICE] = { "client_device" },

@@ -67,6 +67,15 @@ identifier out;
 +	rpcrdma_inject_qp_event(RPCRDMA_INJECT_CLIENT_QP_EVENT, wc->qp);
 	rpcrdma_reply_handler(...);
 
+// A new transport counts as idle after a second, not five minutes.
+//= transport.c 1 RPCRDMA_INJECT_CLIENT_IDLE
+@idle@
+expression xprt;
+@@
+	xprt->idle_timeout =
++	rpcrdma_inject(RPCRDMA_INJECT_CLIENT_IDLE) ? HZ :
+	RPCRDMA_IDLE_DISC_TO;
+
 //= svc_rdma_recvfrom.c 1 RPCRDMA_INJECT_SERVER_QP_EVENT
 @server_qp_event@
 expression rctxt;

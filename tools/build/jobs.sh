@@ -6,6 +6,8 @@
 JOBS=${JOBS:-$(nproc)}
 # How each format of log nests its cases, for ktap.awk
 declare -A NESTING=([plain]='' [flat]='' [nested]='^  ' [kselftest]='^# ')
+# The process ids of the spare jobs, and the result files of the others
+spare_jobs=' ' results=()
 
 # jobs_begin DIR
 jobs_begin()
@@ -62,21 +64,41 @@ job_body()
 		"$name" "$passed" "$failed" "${log#"$TOP"/}"
 }
 
-# job FORMAT NAME COMMAND...: start it as soon as a core is free
-job()
+job_start()
 {
-	while (($(jobs -pr | wc -l) >= JOBS)); do
-		wait -n || true
-	done
 	printf '0 1\nnever finished\n' >"$LOGS/$2.result"
 	job_body "$@" &
 }
 
-# Wait for all jobs; true if none has failed so far.
+# jobs_below COUNT: wait until fewer jobs than that are running, spare ones aside
+jobs_below()
+{
+	while (($(jobs -pr | awk -v spare="$spare_jobs" '!index(spare, " " $1 " ")' | wc -l) >= $1)); do
+		wait -n || true
+	done
+}
+
+# job FORMAT NAME COMMAND...: start it as soon as a core is free
+job()
+{
+	jobs_below "$JOBS"
+	job_start "$@"
+	results+=("$LOGS/$2.result")
+}
+
+# spare_job NAME COMMAND...: start it now, on the time that other jobs spend
+# waiting. It may starve for minutes, so it must have no deadline.
+spare_job()
+{
+	job_start plain "$1" chrt --idle 0 "${@:2}"
+	spare_jobs+="$! "
+}
+
+# Wait for all jobs but the spare ones; true if none has failed so far.
 jobs_passed()
 {
-	wait
-	awk 'FNR == 1 && $2 { exit 1 }' "$LOGS"/*.result
+	jobs_below 1
+	awk 'FNR == 1 && $2 { exit 1 }' "${results[@]}"
 }
 
 jobs_finish()

@@ -33,10 +33,10 @@ define debian_module
 	@kernel=$$(tools/build/kernel $(KERNEL) headers source); \
 	out=$(BUILD)/$${kernel##*/}; \
 	[ -e $$out$(2)/rpcrdma.ko ] || echo "==> building $${out#$(TOP)/}$(2)/rpcrdma.ko" >&2; \
-	tools/build/module-stage --stock-only --source $$kernel/source.tar.xz \
+	tools/build/module-stage --stock-only --source $$kernel/excerpt.tar \
 		--headers $$kernel/headers $$out/source; \
-	TOOLCHAIN="$(TOP)/tools/build/toolchain $(KERNEL)" $(MODULE_BUILD) $(1) \
-		$$kernel/headers $$out/source/stock $$out$(2) \
+	HOOK_CACHE=$$out/source TOOLCHAIN="$(TOP)/tools/build/toolchain $(KERNEL)" \
+		$(MODULE_BUILD) $(1) $$kernel/headers $$out/source/stock $$out$(2) \
 		KCFLAGS=-g0 CONFIG_DEBUG_INFO_BTF_MODULES=
 endef
 

@@ -14,7 +14,7 @@ TRANSPORT=net/sunrpc/xprtrdma
 need coccinelle
 kernel=$("$TOP/tools/build/kernel" 6.12 headers source)
 staged=$BUILD/6.12/source
-"$TOP/tools/build/module-stage" --stock-only --source "$kernel/source.tar.xz" \
+"$TOP/tools/build/module-stage" --stock-only --source "$kernel/excerpt.tar" \
 	--headers "$kernel/headers" "$staged"
 
 # refused CAUSE CURE KDIR KSRC

@@ -11,19 +11,11 @@
 
 KSELFTEST=tools/testing/selftests
 
-# Unpack only what the patch changes, and kselftest's own files.
 applies()
 {
-	local patch=$BUILD/$series/rpcrdma-trace.patch changed
-
-	"$TOP/tools/build/patch" "$series" || return
-	mapfile -t changed < <(sed -n 's|^--- a/||p' "$patch")
-	changed+=("$KSELFTEST"/{lib.mk,kselftest{,.h,_harness.h},run_kselftest.sh})
-	changed+=(scripts/subarch.include)
-	mkdir "$tree" &&
-		tar -xf "$BUILD/kernels/$series/source.tar.xz" -C "$tree" --strip-components=1 \
-			"${changed[@]/#/linux-source-$series/}" &&
-		patch -d "$tree" -p1 --fuzz=0 <"$patch" &&
+	"$TOP/tools/build/patch" "$series" && mkdir "$tree" &&
+		tar -xf "$BUILD/kernels/$series/excerpt.tar" -C "$tree" --strip-components=1 &&
+		patch -d "$tree" -p1 --fuzz=0 <"$BUILD/$series/rpcrdma-trace.patch" &&
 		grep -x 'TARGETS += rpcrdma' "$tree/$KSELFTEST/Makefile"
 }
 

@@ -58,10 +58,28 @@ dump()
 	pause 0.1
 }
 
-restart_server()
+connects()
 {
-	nfsd_stop
-	nfsd_start
+	awk '$1 == "xprt:" && $2 == "rdma" { sum += $5 } END { print sum }' /proc/self/mountstats
+}
+
+# connects_exceed COUNT
+connects_exceed()
+{
+	(($(connects) > $1))
+}
+
+# A client that is given an address drops its connection. Stopping the server
+# under clients that reconnect would meet a stock leak: see known-bugs.rst.
+drop_connections()
+{
+	local before address
+
+	before=$(connects)
+	for address in /sys/fs/nfs/*/nfs_client/switch/xprt-*/dstaddr; do
+		write_value "$address" "$SERVER_ADDR"
+	done
+	wait_until connects_exceed "$before"
 }
 
 # nfsd's listener does not outlive the device, so the server restarts too.
@@ -92,7 +110,7 @@ soak()
 	start switches switch_events
 	start dumps dump
 	while ((SECONDS < end || faults < 2)); do
-		if ((faults++ % 2)); then replace_device; else restart_server; fi
+		if ((faults++ % 2)); then replace_device; else drop_connections; fi
 		wait_until io_has_passed $(($(rounds v3) + 1)) $(($(rounds v4) + 1))
 	done
 	touch "$TEST_TMP/stop"
@@ -100,7 +118,7 @@ soak()
 		wait "$worker"
 	done
 	diag "$(($(rounds v3) + $(rounds v4))) verified files, $(rounds switches) switches," \
-		"$(rounds dumps) dumps, $((faults - faults / 2)) restarts, $((faults / 2)) removals"
+		"$(rounds dumps) dumps, $((faults - faults / 2)) drops, $((faults / 2)) removals"
 }
 
 test_case "I/O stays intact under faults and changing events" soak

@@ -8,6 +8,8 @@
 . "${0%/*}/../../selftests/lib/lib.sh"
 
 SOAK_SECONDS=${SOAK_SECONDS:-120}
+# However slowly the clients recover
+MIN_FAULTS=6
 SIZES=(700 8192 70001 600000)
 EVENT_SETS=('rpcrdma:*' rpcrdma:xprtrdma_rpc_done rpcrdma:svcrdma_rpc_done
 	rpcrdma:rpcrdma_conn rpcrdma:rpcrdma_latency rpcrdma:svcrdma_post_send)
@@ -69,16 +71,19 @@ connects_exceed()
 	(($(connects) > $1))
 }
 
-# A client that is given an address drops its connection. Stopping the server
-# under clients that reconnect would meet a stock leak: see known-bugs.rst.
+# nfsd closes its connections to an address when any link loses that address.
+# Stopping it under clients that reconnect would meet a stock leak: see
+# known-bugs.rst.
 drop_connections()
 {
-	local before address
+	local before
 
 	before=$(connects)
-	for address in /sys/fs/nfs/*/nfs_client/switch/xprt-*/dstaddr; do
-		write_value "$address" "$SERVER_ADDR"
-	done
+	ip -batch - <<-EOF
+		link add rdmatest9 type dummy
+		address add $SERVER_ADDR/32 dev rdmatest9
+		link delete rdmatest9
+	EOF
 	wait_until connects_exceed "$before"
 }
 
@@ -109,7 +114,7 @@ soak()
 	start v4 verified_io "$MNT.4"
 	start switches switch_events
 	start dumps dump
-	while ((SECONDS < end || faults < 2)); do
+	while ((SECONDS < end || faults < MIN_FAULTS)); do
 		if ((faults++ % 2)); then replace_device; else drop_connections; fi
 		wait_until io_has_passed $(($(rounds v3) + 1)) $(($(rounds v4) + 1))
 	done

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The module's build stops with the cause and the cure, and leaves no module,
-# when its inputs are missing, do not match, or have outgrown the rules.
+# when its inputs are missing, do not match, or have outgrown the rules,
+# and when its check finds a warning.
 
 # shellcheck source=tools/rpcrdma-trace/tests/tap.sh
 . "${0%/*}/../../rpcrdma-trace/tests/tap.sh"
@@ -39,6 +40,22 @@ refused_edit()
 	refused "$1" "$2" "$kernel/headers" "$TMP/source"
 }
 
+# Like Kbuild, this toolchain says nothing of an object that it has already made.
+warns_again()
+{
+	local run
+
+	cat >"$TMP/toolchain" <<-EOF
+		[ -e "$TMP/checked/objects/rpcrdma.ko" ] || echo "$TRANSPORT/trace_conn.c:1: warning: unused"
+		touch "$TMP/checked/objects/rpcrdma.ko"
+	EOF
+	for run in first second; do
+		HOOK_CACHE=$staged TOOLCHAIN="sh $TMP/toolchain" "$TOP/tools/build/module-build" \
+			--check "$kernel/headers" "$staged/stock" "$TMP/checked" 2>"$TMP/$run" && return 1
+		grep 'warning: unused' "$TMP/$run" || return
+	done
+}
+
 check "missing headers" refused 'no kernel headers in /nowhere' 'Install linux-headers' \
 	/nowhere "$staged/stock"
 check "missing source" refused 'no kernel source at /nowhere' 'Install the linux-source' \
@@ -57,4 +74,5 @@ check "a post that no rule knows" refused_edit 'no rule wraps ib_post_send\(\) i
 check "a completion handler that no rule knows" refused_edit \
 	'no rule hooks the completion handler f in svc_rdma_pcl\.c' extending \
 	$TRANSPORT/svc_rdma_pcl.c "\$a void f(struct ib_cq *cq, struct ib_wc *wc) { }"
+check "a warning fails the check each time" warns_again
 tap_done

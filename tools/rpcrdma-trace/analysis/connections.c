@@ -65,7 +65,8 @@ static const char *loss_by_reason(const struct conn *conn)
 
 /*
  * A client that closes can see the server's answer before it traces its own
- * disconnect, and then says that the server left. The order of flushes tells.
+ * disconnect, and then says that the server left. The order of flushes tells,
+ * where those of both sides were recorded.
  */
 static bool server_left(const struct conn *client)
 {
@@ -74,7 +75,7 @@ static bool server_left(const struct conn *client)
 	if (!client->close.peer_left || client->close.wanted)
 		return false;
 	return !server || server->host != client->host ||
-	       !server->recv_flushed ||
+	       !server->recv_flushed || !client->recv_flushed ||
 	       client->recv_flushed > server->recv_flushed ||
 	       client->recv_flushed >
 		       host_time(client->host, client->close.event->ts);

@@ -47,6 +47,8 @@ static const struct profile_rule rules[] = {
 	{ STOCK, SUMMARY_UP, CLASS_BULK, "svcrdma_@(post_read_chunk|read_finished)", NULL },
 
 	{ BOTH,  FULL,       CLASS_BULK, "*", NULL },
+	/* The order of the two sides' flushes tells which of them closed. */
+	{ STOCK, SUMMARY_UP, CLASS_RARE, "xprtrdma_wc_receive", "status != 0" },
 	{ STOCK, ALL,        CLASS_RARE, "xprtrdma_wc_*", FAILED },
 };
 /* clang-format on */

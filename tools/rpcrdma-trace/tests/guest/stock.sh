@@ -43,11 +43,9 @@ top()
 	expect_json out 'any(.[].connections[]; .side == "client" and .total_p50_us > 0 and .credits > 0)'
 }
 
-# diagnosed REASON CODE
+# diagnosed REASON CODE: sets $capture
 diagnosed()
 {
-	local capture
-
 	wait_until file_has out "[^[:space:]]*-($1)\\.dat"
 	capture=${BASH_REMATCH[0]}
 	rpcrdma-trace report --json "$capture" >report.json
@@ -61,9 +59,14 @@ watch_slow_and_lost()
 	expect_match "the note" "$(<err)" 'stock rpcrdma module'
 	read_slowly 1.2
 	diagnosed slow slow_rpc
-	restart_server
+	# The loss must show without a new connection to give it away.
+	defer read_blocks 1
+	defer nfsd_start
+	nfsd_stop
 	diagnosed 'connection_lost|error' connection_lost
 	live_wait
+	load_recording "$capture"
+	expect_event xprtrdma_wc_receive 'line ~ /WR_FLUSH_ERR/'
 }
 
 watch_stall()

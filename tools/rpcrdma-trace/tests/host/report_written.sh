@@ -85,6 +85,16 @@ check_equal "a kernel that has no event for a device's removal" \
 	failed:connection_lost,device_removed
 
 {
+	head -n -2 "$TMP/old"
+	PID=8 at 1.999000 'svcrdma_wc_receive: cq.id=4 cid=2 status=WR_FLUSH_ERR (5/0x0)'
+	at 2.000000 'xprtrdma_disconnect: peer=[192.0.2.1]:20049 r_xprt=0xffff04: rc=0 connection status=-103'
+} >"$TMP/left"
+check_equal "a server that left, though only its own flushes were recorded" \
+	"$(verdict "$TMP/left")" failed:connection_lost
+check_equal "a client that flushed first has left by itself" \
+	"$(sed "/ 1.999000: /i$(tail -n 1 "$TMP/old" | sed 's/2.000100/1.998000/')" "$TMP/left" | verdict)" healthy:
+
+{
 	cat "$TMP/old"
 	at 3.0 'tracing_mark_write: rpcrdma-trace: device name=rxe0 port=1 state=DOWN'
 	at 3.1 'tracing_mark_write: rpcrdma-trace: device name=rxe0 port=1 state=ACTIVE'

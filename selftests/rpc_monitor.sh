@@ -9,6 +9,7 @@
 . "$SELFTEST_LIB/scenario.sh"
 
 scenario_setup ours
+TRACE_INSTANCE+=-monitor
 EVENTS=$TRACE_INSTANCE/events/rpcrdma
 
 # monitor EVENT: 20 READs at full speed, and one that is held up

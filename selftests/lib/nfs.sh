@@ -10,6 +10,7 @@ NFS_CLIENTS=192.0.2.0/24
 SVC_RDMA_SYSCTL=/proc/sys/sunrpc/svc_rdma
 EXPORT=$SELFTEST_STATE/export
 MNT=$SELFTEST_STATE/mnt
+NFSDCLD_PID=$SELFTEST_STATE/nfsdcld/pid
 
 is_mounted()
 {
@@ -39,6 +40,15 @@ mountd_is_up()
 	[[ $(rpcinfo -p 127.0.0.1 2>/dev/null) == *' 3   tcp '*mountd* ]]
 }
 
+# nfsdcld spins on its closed pipe while nfsd is down, so it is stopped meanwhile.
+nfsdcld_signal()
+{
+	local pid
+
+	read -r pid <"$NFSDCLD_PID"
+	kill "-$1" "$pid"
+}
+
 # nfsdcld knows of no earlier client, and so nfsd has no grace period.
 nfs_start_daemons()
 {
@@ -53,7 +63,10 @@ nfs_start_daemons()
 	defer_unless_shared umount "$EXPORT"
 
 	rpcbind_is_up || nfs_daemon rpcbind -f
-	nfs_daemon nfsdcld -F -p "$pipefs" -s "$database"
+	# Left stopped in the test's session, it would get a SIGHUP when the test ends.
+	nfs_daemon setsid nfsdcld -F -p "$pipefs" -s "$database"
+	write_value "$NFSDCLD_PID" $!
+	defer_unless_shared nfsdcld_signal CONT
 	exportfs -i -o rw,fsid=0,crossmnt,insecure,no_root_squash,no_subtree_check \
 		"$NFS_CLIENTS:$EXPORT"
 	defer_unless_shared exportfs -u "$NFS_CLIENTS:$EXPORT"
@@ -65,7 +78,7 @@ nfs_start_daemons()
 # nfs_server_start [THREADS]: after an rdma_setup; $EXPORT starts out empty
 nfs_server_start()
 {
-	need_commands exportfs nfsdcld rpc.mountd rpcbind rpcinfo
+	need_commands exportfs nfsdcld rpc.mountd rpcbind rpcinfo setsid
 	need_kernel_modules nfsd
 	if [[ ! -e $NFSD/threads ]]; then
 		mount -t nfsd nfsd "$NFSD"
@@ -82,6 +95,7 @@ nfs_server_start()
 # nfsd_start [THREADS] and nfsd_stop: the kernel's part alone, for a restart
 nfsd_start()
 {
+	nfsdcld_signal CONT
 	write_value "$NFSD/portlist" "tcp 2049"
 	write_value "$NFSD/portlist" "rdma $NFS_PORT"
 	write_value "$NFSD/threads" "${1:-4}"
@@ -90,7 +104,7 @@ nfsd_start()
 
 nfsd_stop()
 {
-	write_value "$NFSD/threads" 0
+	write_value "$NFSD/threads" 0 && nfsdcld_signal STOP
 }
 
 # nfs_export DIR: also export a file system that is mounted on $EXPORT/DIR

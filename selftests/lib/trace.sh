@@ -8,7 +8,30 @@
 # The assertions read $TRACE: what trace_stop or trace_save last saved.
 
 TRACEFS=/sys/kernel/tracing
-TRACE_INSTANCE=$TRACEFS/instances/rpcrdma-selftest
+TRACE_COMMON=$TRACEFS/instances/rpcrdma-selftest
+# A test that sets filters or triggers names an instance of its own here.
+TRACE_INSTANCE=$TRACE_COMMON
+
+trace_clear()
+{
+	: >"$TRACE_INSTANCE/set_event"
+	: >"$TRACE_INSTANCE/trace"
+	write_value "$TRACE_INSTANCE/tracing_on" 1
+}
+
+# An instance is slow to make, so tests that share a boot hand one on, empty.
+trace_claim_instance()
+{
+	[[ -d $TRACE_INSTANCE ]] || mkdir "$TRACE_INSTANCE"
+	if [[ ${SELFTEST_SHARED:-} && $TRACE_INSTANCE == "$TRACE_COMMON" ]]; then
+		defer trace_clear
+	else
+		defer rmdir "$TRACE_INSTANCE"
+	fi
+	write_value "$TRACE_INSTANCE/trace_clock" mono
+	write_value "$TRACE_INSTANCE/buffer_size_kb" "${TRACE_BUFFER_KB:-4096}"
+	trace_claimed=$TRACE_INSTANCE
+}
 
 # trace_start [EVENT...]: into an empty buffer. An EVENT is as for set_event,
 # or a name or pattern within rpcrdma; the default is all of rpcrdma.
@@ -21,15 +44,10 @@ trace_start()
 		mount -t tracefs tracefs "$TRACEFS" || skip "the kernel has no tracefs"
 		defer umount "$TRACEFS"
 	fi
-	if [[ ! -d $TRACE_INSTANCE ]]; then
-		mkdir "$TRACE_INSTANCE"
-		defer rmdir "$TRACE_INSTANCE"
-		write_value "$TRACE_INSTANCE/trace_clock" mono
-		write_value "$TRACE_INSTANCE/buffer_size_kb" "${TRACE_BUFFER_KB:-4096}"
+	if [[ ${trace_claimed:-} == "$TRACE_INSTANCE" && -d $TRACE_INSTANCE ]]; then
+		trace_clear
 	else
-		: >"$TRACE_INSTANCE/set_event"
-		: >"$TRACE_INSTANCE/trace"
-		write_value "$TRACE_INSTANCE/tracing_on" 1
+		trace_claim_instance
 	fi
 	for event in "${@:-*}"; do
 		trace_enable "$event"

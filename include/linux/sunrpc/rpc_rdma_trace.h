@@ -133,6 +133,39 @@ struct rpcrdma_wait {
 	u64 start;
 };
 
+/* The sums of a transport's RPCs; see trace_stats.h. Times are ns. */
+struct rpcrdma_stats_state {
+	/* Under the lock of the roster */
+	struct list_head node;
+	bool listed;
+	u8 side;
+	u32 id; /* of the latest connection that came up, or 0 */
+	u32 max_credits;
+	u64 since;
+	u16 port;
+	u16 local_port;
+	char addr[INET6_ADDRSTRLEN];
+	char local_addr[INET6_ADDRSTRLEN];
+
+	u32 limit; /* a client's credits, or a server's threads */
+	u64 busy_until;
+	atomic64_t slowest; /* its microseconds, then its xid */
+	atomic64_t spent[RPCRDMA_NR_PHASES];
+	atomic64_t sums[RPCRDMA_NR_SUMS];
+	atomic_t hist[RPCRDMA_NR_BUCKETS];
+	atomic_t phase_hist[RPCRDMA_NR_PHASES][RPCRDMA_NR_BUCKETS];
+};
+
+/* What was taken from them for one record */
+struct rpcrdma_period {
+	u64 ns;
+	u64 sums[RPCRDMA_NR_SUMS];
+	u64 client[RPCRDMA_NR_PHASES];
+	u64 server[RPCRDMA_NR_PHASES];
+	u32 slowest_us;
+	u32 slowest_xid;
+};
+
 /* In struct rpcrdma_xprt, which outlives its connections */
 struct xprtrdma_xprt_trace {
 	struct rpcrdma_attempt attempt;
@@ -150,6 +183,8 @@ struct xprtrdma_xprt_trace {
 	struct list_head node;
 	u32 dumped;
 	bool listed;
+
+	struct rpcrdma_stats_state stats;
 };
 
 /* What a client's RPC has spent its queue phase on, in ns */
@@ -248,5 +283,7 @@ struct svcrdma_silent {
 /* Called by the tracing core when an event gains its first user */
 int rpcrdma_conn_event_on(void);
 int rpcrdma_latency_event_on(void);
+int rpcrdma_stats_event_on(void);
+int rpcrdma_phase_stats_event_on(void);
 
 #endif /* _LINUX_SUNRPC_RPC_RDMA_TRACE_H */

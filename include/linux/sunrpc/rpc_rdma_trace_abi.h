@@ -46,7 +46,8 @@ enum rpcrdma_why { RPCRDMA_WHYS(RPCRDMA_ENUMERATOR) };
 	X(RPCRDMA_CLOSE_RETRANSMIT, 14, "retransmit") \
 	X(RPCRDMA_CLOSE_REQUESTED, 15, "requested") \
 	X(RPCRDMA_CLOSE_DEVICE_ERROR, 16, "device_error") \
-	X(RPCRDMA_CLOSE_PORT_ERROR, 17, "port_error")
+	X(RPCRDMA_CLOSE_PORT_ERROR, 17, "port_error") \
+	X(RPCRDMA_CLOSE_UNKNOWN, 18, "unknown")
 
 enum rpcrdma_close_reason {
 	RPCRDMA_CLOSE_NONE = 0, /* in no event */
@@ -168,6 +169,11 @@ enum rpcrdma_phase {
 	RPCRDMA_NR_PHASES
 };
 
+static inline unsigned int rpcrdma_phases_of(unsigned int side)
+{
+	return side == RPCRDMA_SIDE_CLIENT ? XPRTRDMA_PHASE_DONE : RPCRDMA_NR_PHASES;
+}
+
 /* Where an unfinished RPC is, on either side; or a client's transport */
 #define RPCRDMA_PENDING_PHASES(X) \
 	X(RPCRDMA_PENDING_QUEUE, 0, "queue") \
@@ -183,6 +189,59 @@ enum rpcrdma_phase {
 	X(RPCRDMA_PENDING_CLOSE, 10, "close")
 
 enum rpcrdma_pending_phase { RPCRDMA_PENDING_PHASES(RPCRDMA_ENUMERATOR) };
+
+/* What rpcrdma_stats adds up, besides the time in each phase */
+enum rpcrdma_sum {
+	RPCRDMA_SUM_RPCS,
+	RPCRDMA_SUM_CALL_BYTES,
+	RPCRDMA_SUM_REPLY_BYTES,
+	RPCRDMA_SUM_TOTAL,
+	RPCRDMA_SUM_BUSY,
+	RPCRDMA_SUM_QUEUED,
+	RPCRDMA_SUM_CREDIT,
+	RPCRDMA_SUM_SESSION,
+	RPCRDMA_SUM_CONNECT,
+	RPCRDMA_SUM_BACKOFF,
+	RPCRDMA_SUM_FAILED,
+	RPCRDMA_SUM_ERRORS,
+	RPCRDMA_SUM_RETRANS,
+	RPCRDMA_SUM_PARTIAL,
+	RPCRDMA_NR_SUMS
+};
+
+/*
+ * The longest time in each bucket of a histogram, in nanoseconds: the R20 series
+ * of preferred numbers from 1 us to 90 s, and a last bucket for all that is longer.
+ * So the round limits that monitoring systems use are exact.
+ */
+#define RPCRDMA_DECADE(u) \
+	100 * (u), 112 * (u), 125 * (u), 140 * (u), 160 * (u), 180 * (u), 200 * (u), \
+	224 * (u), 250 * (u), 280 * (u), 315 * (u), 355 * (u), 400 * (u), 450 * (u), \
+	500 * (u), 560 * (u), 630 * (u), 710 * (u), 800 * (u), 900 * (u)
+#define RPCRDMA_BUCKET_EDGES \
+	RPCRDMA_DECADE(10ULL), RPCRDMA_DECADE(100ULL), RPCRDMA_DECADE(1000ULL), \
+	RPCRDMA_DECADE(10000ULL), RPCRDMA_DECADE(100000ULL), \
+	RPCRDMA_DECADE(1000000ULL), RPCRDMA_DECADE(10000000ULL), \
+	RPCRDMA_DECADE(100000000ULL), 99999999999ULL
+#define RPCRDMA_NR_BUCKETS 161
+
+/* The bucket of @ns, where @edges is an array of RPCRDMA_BUCKET_EDGES */
+static inline unsigned int rpcrdma_bucket(const unsigned long long *edges,
+					  unsigned long long ns)
+{
+	unsigned int i = ns > edges[32] ? 33 : 0;
+
+	i += ns > edges[i + 63] ? 64 : 0;
+	i += ns > edges[i + 31] ? 32 : 0;
+	i += ns > edges[i + 15] ? 16 : 0;
+	i += ns > edges[i + 7] ? 8 : 0;
+	i += ns > edges[i + 3] ? 4 : 0;
+	i += ns > edges[i + 1] ? 2 : 0;
+	return i + (ns > edges[i]);
+}
+
+/* RFC 5531: AUTH_ERROR is five words, and any other Reply has at least six. */
+#define RPCRDMA_AUTH_ERROR_BYTES 20
 
 /* The size of a process's name, with its NUL */
 #define RPCRDMA_COMM_LEN 16

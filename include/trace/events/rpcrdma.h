@@ -25,6 +25,7 @@
 #include <trace/events/rpcrdma/mapping.h>
 #include <trace/events/rpcrdma/post.h>
 #include <trace/events/rpcrdma/protocol.h>
+#include <trace/events/rpcrdma/stats.h>
 
 #endif /* _TRACE_RPCRDMA_H */
 

@@ -22,6 +22,7 @@
 #include "trace_latency.h"
 #include "trace_pending.h"
 #include "trace_server.h"
+#include "trace_stats.h"
 #include "trace_verbs.h"
 
 #endif /* _RPCRDMA_TRACE_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Telling a recorder about the connections that are up: when one comes up,
- * periodically, and on a write to the parameter "dump".
+ * Telling a recorder about the connections that are up, and about their sums:
+ * when one comes up, periodically, and on a write to the parameter "dump".
  */
 #include <linux/module.h>
 
@@ -23,6 +23,9 @@ static const unsigned int announce_ms[] = { 250, 250, 500, 1000, 1000, 3000 };
 
 static void announce_work_fn(struct work_struct *work);
 static DECLARE_DELAYED_WORK(announce_work, announce_work_fn);
+
+static void stats_work_fn(struct work_struct *work);
+static DECLARE_DELAYED_WORK(stats_work, stats_work_fn);
 
 struct announcement {
 	u32 why;
@@ -93,6 +96,21 @@ int rpcrdma_conn_event_on(void)
 	return 0;
 }
 
+void rpcrdma_schedule_stats(void)
+{
+	spin_lock(&schedule_lock);
+	if (module_live)
+		queue_delayed_work(system_long_wq, &stats_work, HZ);
+	spin_unlock(&schedule_lock);
+}
+
+static void stats_work_fn(struct work_struct *work)
+{
+	if (rpcrdma_stats_enabled())
+		rpcrdma_schedule_stats();
+	rpcrdma_stats_report_all();
+}
+
 static int dump_set(const char *value, const struct kernel_param *kp)
 {
 	bool dump;
@@ -103,6 +121,7 @@ static int dump_set(const char *value, const struct kernel_param *kp)
 		return rc;
 
 	announce_all(RPCRDMA_WHY_DUMP, true);
+	rpcrdma_stats_report_all();
 	rpcrdma_pending_dump();
 	rpcrdma_details_flush();
 	return 0;
@@ -122,6 +141,7 @@ void rpcrdma_trace_init(void)
 	if (trace_rpcrdma_conn_enabled())
 		schedule_announcement();
 	spin_unlock(&schedule_lock);
+	rpcrdma_schedule_stats();
 }
 
 void rpcrdma_trace_exit(void)
@@ -130,6 +150,7 @@ void rpcrdma_trace_exit(void)
 	module_live = false;
 	spin_unlock(&schedule_lock);
 	cancel_delayed_work_sync(&announce_work);
+	cancel_delayed_work_sync(&stats_work);
 
 	rpcrdma_devices_exit();
 }

@@ -12,6 +12,7 @@
 
 #include "trace_clock.h"
 #include "trace_latency.h"
+#include "trace_stats.h"
 #include "xprt_rdma.h"
 
 /* trace_client_conn.c */
@@ -94,6 +95,13 @@ void xprtrdma_trace_no_pages(struct rpc_rqst *rqst, int rc);
 void xprtrdma_trace_rpc_report(struct rpc_rqst *rqst);
 void xprtrdma_trace_rpc_unbuilt(struct rpc_rqst *rqst);
 
+/* Whether any event wants to know where an RPC's time goes */
+static __always_inline bool xprtrdma_timed(void)
+{
+	return rpcrdma_stats_enabled() || trace_xprtrdma_rpc_done_enabled() ||
+	       trace_xprtrdma_rpc_unusual_enabled();
+}
+
 /* The id of the latest connection, which is the one that rx_ep belongs to */
 static inline u32 xprtrdma_conn_id(const struct rpcrdma_xprt *r_xprt)
 {
@@ -114,8 +122,7 @@ static __always_inline void xprtrdma_trace_phase(const struct rpc_rqst *rqst,
 						 enum rpcrdma_phase phase)
 {
 	rpcrdma_clock_enter(&xprtrdma_rpc(rqst)->summary.clock, phase,
-			    trace_xprtrdma_rpc_done_enabled() ? ktime_get_ns() :
-								0);
+			    xprtrdma_timed() ? ktime_get_ns() : 0);
 }
 
 /* The RPC layer has read the clock for every task, so this costs nothing. */
@@ -127,7 +134,7 @@ static inline void xprtrdma_trace_rpc_begin(const struct rpc_rqst *rqst)
 	rpcrdma_clock_start(&rpc->summary.clock, XPRTRDMA_PHASE_QUEUE,
 			    ktime_to_ns(rqst->rq_task->tk_start));
 	rpc->queue = (struct xprtrdma_queue){};
-	if (trace_xprtrdma_rpc_done_enabled())
+	if (xprtrdma_timed())
 		xprtrdma_queue_enter(rqst);
 }
 
@@ -152,7 +159,7 @@ static inline bool xprtrdma_trace_get_credit(struct rpc_xprt *xprt,
 	rpc->tag.xid = be32_to_cpu(rqst->rq_xid);
 	if (unlikely(!xprt_request_get_cong(xprt, rqst))) {
 		xprtrdma_trace_wait(rpcr_to_rdmar(rqst), RPCRDMA_WAIT_CREDITS);
-		if (trace_xprtrdma_rpc_done_enabled())
+		if (xprtrdma_timed())
 			xprtrdma_queue_starved(xprtrdma_xprt(xprt));
 		return false;
 	}
@@ -169,7 +176,7 @@ xprtrdma_trace_marshal(const struct rpc_rqst *rqst)
 	struct xprtrdma_rpc *rpc = xprtrdma_rpc(rqst);
 	u64 now = 0;
 
-	if (trace_xprtrdma_rpc_done_enabled()) {
+	if (xprtrdma_timed()) {
 		now = ktime_get_ns();
 		xprtrdma_queue_leave(rqst, now);
 	}
@@ -189,13 +196,13 @@ static __always_inline void xprtrdma_trace_replied(struct rpcrdma_xprt *r_xprt,
 static __always_inline void xprtrdma_trace_rpc_end(const struct rpc_task *task)
 {
 	xprtrdma_trace_wait_end(task->tk_rqstp, -ECANCELED);
-	if (trace_xprtrdma_rpc_done_enabled())
+	if (xprtrdma_timed())
 		xprtrdma_trace_rpc_report(task->tk_rqstp);
 }
 
 static __always_inline void xprtrdma_trace_slot_freed(struct rpc_rqst *rqst)
 {
-	if (trace_xprtrdma_rpc_done_enabled() && !rqst->rq_buffer)
+	if (xprtrdma_timed() && !rqst->rq_buffer)
 		xprtrdma_trace_rpc_unbuilt(rqst);
 }
 

@@ -12,9 +12,14 @@
  */
 void xprtrdma_trace_port(struct rpc_xprt *xprt, const struct sockaddr *peer)
 {
-	struct xprtrdma_xprt_trace *trace = &rpcx_to_rdmax(xprt)->rx_trace;
+	struct xprtrdma_xprt_trace *trace = xprtrdma_xprt(xprt);
 
 	snprintf(trace->port, sizeof(trace->port), "%u", rpc_get_port(peer));
+}
+
+static const struct sockaddr *peer_of(const struct rpcrdma_xprt *r_xprt)
+{
+	return (const struct sockaddr *)&r_xprt->rx_xprt.addr;
 }
 
 void xprtrdma_trace_connecting(struct rpcrdma_xprt *r_xprt)
@@ -23,17 +28,14 @@ void xprtrdma_trace_connecting(struct rpcrdma_xprt *r_xprt)
 	WRITE_ONCE(r_xprt->rx_trace.reason, RPCRDMA_CLOSE_NONE);
 	WRITE_ONCE(r_xprt->rx_trace.busy_at, ktime_get_ns());
 	xprtrdma_pending_list(r_xprt);
+	rpcrdma_stats_list(&r_xprt->rx_trace.stats, RPCRDMA_SIDE_CLIENT,
+			   peer_of(r_xprt));
 }
 
 /* The QP is destroyed, and its events with it, before the endpoint is freed. */
 static void qp_event_handler(struct ib_event *event, void *conn)
 {
 	rpcrdma_conn_qp_event(conn, event);
-}
-
-static const struct sockaddr *peer_of(const struct rpcrdma_xprt *r_xprt)
-{
-	return (const struct sockaddr *)&r_xprt->rx_xprt.addr;
 }
 
 void xprtrdma_trace_endpoint(struct rpcrdma_xprt *r_xprt, struct rpcrdma_ep *ep)
@@ -116,6 +118,8 @@ void xprtrdma_trace_connected(struct rpcrdma_xprt *r_xprt, int rc)
 	if (!rc) {
 		WRITE_ONCE(r_xprt->rx_trace.up_at, ktime_get_ns());
 		rpcrdma_conn_list(&ep->re_conn, ep->re_id);
+		rpcrdma_stats_identify(&r_xprt->rx_trace.stats, &ep->re_conn,
+				       ep->re_max_requests);
 		return;
 	}
 
@@ -133,7 +137,7 @@ void xprtrdma_trace_connected(struct rpcrdma_xprt *r_xprt, int rc)
 void xprtrdma_trace_will_close(struct rpc_xprt *xprt, u8 reason,
 			       const struct rpc_rqst *rqst)
 {
-	struct xprtrdma_xprt_trace *trace = &rpcx_to_rdmax(xprt)->rx_trace;
+	struct xprtrdma_xprt_trace *trace = xprtrdma_xprt(xprt);
 
 	if (READ_ONCE(trace->reason))
 		return;
@@ -141,10 +145,11 @@ void xprtrdma_trace_will_close(struct rpc_xprt *xprt, u8 reason,
 	WRITE_ONCE(trace->reason, reason);
 }
 
-/* The connect worker has been stopped for good. */
+/* The connect worker has been stopped for good, and no task is left. */
 void xprtrdma_trace_destroy(struct rpc_xprt *xprt)
 {
 	xprtrdma_pending_unlist(rpcx_to_rdmax(xprt));
+	rpcrdma_stats_unlist(&xprtrdma_xprt(xprt)->stats);
 	xprtrdma_trace_will_close(xprt, RPCRDMA_CLOSE_UNMOUNT, NULL);
 }
 
@@ -166,6 +171,7 @@ void xprtrdma_trace_disconnect(struct rpcrdma_xprt *r_xprt)
 	struct xprtrdma_xprt_trace *trace = &r_xprt->rx_trace;
 	u8 reason = READ_ONCE(trace->reason);
 
+	rpcrdma_stats_report(&trace->stats);
 	WRITE_ONCE(trace->busy_at, ktime_get_ns());
 	if (trace->up_at > trace->down_at) {
 		xprtrdma_queue_fed(trace);

@@ -123,7 +123,7 @@ void xprtrdma_queue_fed(struct xprtrdma_xprt_trace *trace)
 {
 	u64 total = 0;
 
-	if (trace_xprtrdma_rpc_done_enabled())
+	if (xprtrdma_timed())
 		total = time_starved(trace->starved, ktime_get_ns());
 	WRITE_ONCE(trace->starved, total);
 }

@@ -5,6 +5,9 @@
  * A request's wait is touched under the send lock, and at the request's
  * release, when it has left the transmit queue and no sender has it pinned.
  */
+#include <linux/nfs4.h>
+#include <uapi/linux/nfs.h>
+
 #include "trace.h"
 
 static struct rpcrdma_xprt *xprt_of(const struct rpcrdma_req *req)
@@ -88,18 +91,61 @@ static u32 uid_of(const struct rpc_rqst *rqst)
 	return cred ? from_kuid(&init_user_ns, cred->fsuid) : U32_MAX;
 }
 
+static u16 retransmissions(const struct rpc_rqst *rqst)
+{
+	return clamp(rqst->rq_ntrans - 1, 0, (int)U16_MAX);
+}
+
 static void describe_task(const struct rpc_rqst *rqst,
 			  struct xprtrdma_task *about)
 {
 	const struct rpc_task *task = rqst->rq_task;
 
 	about->op = task->tk_msg.rpc_proc->p_statidx;
-	about->retrans = clamp(rqst->rq_ntrans - 1, 0, (int)U16_MAX);
+	about->retrans = retransmissions(rqst);
 	about->result = result(task);
 	about->owner = task->tk_owner;
 	about->uid = uid_of(rqst);
 	rpcrdma_process_name(about->comm, task->tk_owner,
 			     ktime_to_ns(task->tk_start));
+}
+
+/* Sums do not say enough of it. */
+static bool is_unusual(const struct rpc_rqst *rqst)
+{
+	const struct xprtrdma_rpc *rpc = xprtrdma_rpc(rqst);
+	const struct rpcrdma_summary *summary = &rpc->summary;
+	const struct rpc_task *task = rqst->rq_task;
+
+	return summary->status || result(task) < 0 || rqst->rq_ntrans > 1 ||
+	       rpc->queue.backoff ||
+	       summary->reply_bytes == RPCRDMA_AUTH_ERROR_BYTES ||
+	       (task->tk_msg.rpc_proc->p_statidx ==
+			NFSPROC4_CLNT_BIND_CONN_TO_SESSION &&
+		summary->prog == NFS_PROGRAM);
+}
+
+static void add_to_stats(const struct rpc_rqst *rqst)
+{
+	struct rpcrdma_xprt *r_xprt = rpcx_to_rdmax(rqst->rq_xprt);
+	struct rpcrdma_stats_state *stats = &r_xprt->rx_trace.stats;
+	const struct xprtrdma_rpc *rpc = xprtrdma_rpc(rqst);
+	const struct xprtrdma_queue *queue = &rpc->queue;
+
+	if (unlikely(rqst->rq_task->tk_status < 0))
+		rpcrdma_stats_add(stats, RPCRDMA_SUM_ERRORS, 1);
+	if (unlikely(rqst->rq_ntrans > 1))
+		rpcrdma_stats_add(stats, RPCRDMA_SUM_RETRANS,
+				  retransmissions(rqst));
+	if (likely(!rpc->summary.clock.partial)) {
+		rpcrdma_stats_add(stats, RPCRDMA_SUM_CREDIT, queue->credit);
+		rpcrdma_stats_add(stats, RPCRDMA_SUM_SESSION, queue->session);
+		rpcrdma_stats_add(stats, RPCRDMA_SUM_CONNECT, queue->connect);
+		rpcrdma_stats_add(stats, RPCRDMA_SUM_BACKOFF, queue->backoff);
+	}
+	rpcrdma_stats_limit(stats, READ_ONCE(r_xprt->rx_buf.rb_credits));
+	rpcrdma_stats_count(stats, &rpc->summary, rpc->tag.xid,
+			    rpc->summary.clock.since);
 }
 
 /* The task is giving up @rqst. The RPC layer counts it if it has a client. */
@@ -110,6 +156,7 @@ void xprtrdma_trace_rpc_report(struct rpc_rqst *rqst)
 	struct xprtrdma_rpc *rpc = xprtrdma_rpc(rqst);
 	struct rpcrdma_summary *summary = &rpc->summary;
 	struct xprtrdma_task about;
+	bool unusual;
 
 	if (!task->tk_client || !proc)
 		return;
@@ -129,8 +176,17 @@ void xprtrdma_trace_rpc_report(struct rpc_rqst *rqst)
 	summary->call_bytes = rqst->rq_snd_buf.len;
 	summary->reply_bytes = rqst->rq_reply_bytes_recvd;
 	summary->status = outcome(rqst);
+	if (rpcrdma_stats_enabled())
+		add_to_stats(rqst);
+
+	unusual = trace_xprtrdma_rpc_unusual_enabled() && is_unusual(rqst);
+	if (!trace_xprtrdma_rpc_done_enabled() && !unusual)
+		return;
 	describe_task(rqst, &about);
 	trace_xprtrdma_rpc_done(&rpc->tag, summary, &about, &rpc->queue);
+	if (unusual)
+		trace_xprtrdma_rpc_unusual(&rpc->tag, summary, &about,
+					   &rpc->queue);
 }
 
 /*

@@ -3,29 +3,15 @@
  * A connection's identity, and the list of connections.
  *
  * A connection is listed from the moment it is up until its QP has been
- * drained. Its transport, QP and device outlive that, so whoever holds
- * conns_lock may read them. The lock is held for one connection at a time, and
- * nothing sleeps or allocates under it: connecting and closing take it, and
- * they must not wait for a tracer or for a device's firmware.
+ * drained. Its transport, QP and device outlive that, so whoever holds the lock
+ * of the list may read them.
  */
-#include <linux/delay.h>
 #include <linux/sunrpc/addr.h>
 
 #include "trace.h"
+#include "trace_roster.h"
 
-/* A walk pauses after tracing this many, so that a recorder can keep up. */
-#define BURST_CONNS 128
-#define BURST_PAUSE_US 1000
-
-struct walk {
-	struct list_head node;
-	struct list_head *next; /* in conns; unlisting keeps it so */
-};
-
-static DEFINE_SPINLOCK(conns_lock);
-static LIST_HEAD(conns);
-static LIST_HEAD(walks);
-static unsigned int nr_conns;
+static DEFINE_RPCRDMA_ROSTER(conns);
 static atomic_t last_conn_id;
 
 /* When the counter wraps, it passes through 0, which stands for none. */
@@ -104,13 +90,12 @@ void rpcrdma_conn_list(struct rpcrdma_conn *conn, struct rdma_cm_id *id)
 	snprintf(conn->local_addr, sizeof(conn->local_addr), "%pISc", local);
 	conn->local_port = rpc_get_port(local);
 
-	spin_lock(&conns_lock);
-	list_add_tail(&conn->node, &conns);
-	nr_conns++;
+	spin_lock(&conns.lock);
+	rpcrdma_roster_add(&conns, &conn->node);
 	conn->listed = true;
 	conn->up = true;
 	rpcrdma_conn_announce(conn, RPCRDMA_WHY_CONNECT, true);
-	spin_unlock(&conns_lock);
+	spin_unlock(&conns.lock);
 }
 
 /* Stop announcing @conn. Returns false if it never came up. */
@@ -118,59 +103,40 @@ bool rpcrdma_conn_down(struct rpcrdma_conn *conn)
 {
 	bool was_up;
 
-	spin_lock(&conns_lock);
+	spin_lock(&conns.lock);
 	was_up = conn->up;
 	conn->up = false;
 	conn->awaits_port = false;
-	spin_unlock(&conns_lock);
+	spin_unlock(&conns.lock);
 	return was_up;
 }
 
 void rpcrdma_conn_unlist(struct rpcrdma_conn *conn)
 {
-	struct walk *walk;
-
-	spin_lock(&conns_lock);
-	if (conn->listed) {
-		list_for_each_entry(walk, &walks, node)
-			if (walk->next == &conn->node)
-				walk->next = conn->node.next;
-		list_del(&conn->node);
-		nr_conns--;
-		conn->listed = false;
-	}
-	spin_unlock(&conns_lock);
+	spin_lock(&conns.lock);
+	if (conn->listed)
+		rpcrdma_roster_del(&conns, &conn->node);
+	conn->listed = false;
+	spin_unlock(&conns.lock);
 }
 
-/*
- * Call @fn, under conns_lock, for each connection that is listed throughout,
- * oldest first. New ones join at the tail, so counting those at the start makes
- * the walk end however fast they come. Sleeps.
- */
+struct visitor {
+	rpcrdma_conn_fn fn;
+	void *data;
+};
+
+static bool visit(struct list_head *node, void *data)
+{
+	const struct visitor *visitor = data;
+
+	return visitor->fn(list_entry(node, struct rpcrdma_conn, node),
+			   visitor->data);
+}
+
+/* As rpcrdma_roster_walk() */
 void rpcrdma_conns_walk(rpcrdma_conn_fn fn, void *data)
 {
-	unsigned int left, traced = 0;
-	struct rpcrdma_conn *conn;
-	struct walk walk;
+	struct visitor visitor = { fn, data };
 
-	spin_lock(&conns_lock);
-	walk.next = conns.next;
-	list_add(&walk.node, &walks);
-	for (left = nr_conns; left && walk.next != &conns; left--) {
-		conn = list_entry(walk.next, struct rpcrdma_conn, node);
-		walk.next = conn->node.next;
-		if (fn(conn, data))
-			traced++;
-		spin_unlock(&conns_lock);
-
-		if (traced == BURST_CONNS) {
-			traced = 0;
-			fsleep(BURST_PAUSE_US);
-		}
-		cond_resched();
-
-		spin_lock(&conns_lock);
-	}
-	list_del(&walk.node);
-	spin_unlock(&conns_lock);
+	rpcrdma_roster_walk(&conns, visit, &visitor);
 }

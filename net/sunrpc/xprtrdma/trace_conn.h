@@ -13,6 +13,7 @@
 void rpcrdma_trace_init(void);
 void rpcrdma_trace_exit(void);
 void rpcrdma_conn_announce(struct rpcrdma_conn *conn, u32 why, bool details);
+void rpcrdma_schedule_stats(void);
 
 /* trace_conn.c */
 

@@ -15,6 +15,7 @@
 
 #include "trace_clock.h"
 #include "trace_latency.h"
+#include "trace_stats.h"
 
 /* The words of an RPC Call's header (RFC 5531) */
 enum {
@@ -139,9 +140,16 @@ void svcrdma_trace_too_long(const struct svcrdma_work *work);
 	(&container_of((wc)->wr_cqe, struct svc_rdma_chunk_ctxt, cc_cqe) \
 		  ->cc_work)
 
+/* Whether any event wants to know where an RPC's time goes */
+static __always_inline bool svcrdma_timed(void)
+{
+	return rpcrdma_stats_enabled() || trace_svcrdma_rpc_done_enabled() ||
+	       trace_svcrdma_rpc_unusual_enabled();
+}
+
 static __always_inline u64 svcrdma_now(void)
 {
-	return trace_svcrdma_rpc_done_enabled() ? ktime_get_ns() : 0;
+	return svcrdma_timed() ? ktime_get_ns() : 0;
 }
 
 static __always_inline void svcrdma_trace_phase(struct svcrdma_rpc *rpc,

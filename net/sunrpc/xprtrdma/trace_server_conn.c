@@ -79,6 +79,10 @@ void svcrdma_trace_accepted(struct svcxprt_rdma *rdma)
 {
 	svcrdma_bind_any_read(rdma);
 	rpcrdma_conn_list(&rdma->sc_conn, rdma->sc_cm_id);
+	rpcrdma_stats_list(&rdma->sc_stats, RPCRDMA_SIDE_SERVER,
+			   peer_of(rdma->sc_cm_id));
+	rpcrdma_stats_identify(&rdma->sc_stats, &rdma->sc_conn,
+			       rdma->sc_max_requests);
 }
 
 void svcrdma_trace_accept_failed(struct svcxprt_rdma *rdma)
@@ -102,6 +106,7 @@ void svcrdma_trace_detach(struct svcxprt_rdma *rdma)
 	else if (test_bit(XPT_OLD, &xprt->xpt_flags) &&
 		 list_empty(&xprt->xpt_list))
 		reason = RPCRDMA_CLOSE_IDLE;
+	rpcrdma_stats_report(&rdma->sc_stats);
 	rpcrdma_conn_close(&rdma->sc_conn, reason);
 }
 

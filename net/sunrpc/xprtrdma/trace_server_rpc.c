@@ -30,6 +30,9 @@ void svcrdma_trace_dispatch(struct svc_rdma_recv_ctxt *rctxt,
 	}
 	summary->call_bytes = rqstp->rq_arg.len;
 	rctxt->rc_rpc.thread = current->pid;
+	if (rpcrdma_stats_enabled())
+		rpcrdma_stats_limit(&rctxt->rc_rpc.rdma->sc_stats,
+				    READ_ONCE(rqstp->rq_server->sv_nrthreads));
 	if (summary->clock.phase != SVCRDMA_PHASE_SERVICE)
 		svcrdma_trace_phase(&rctxt->rc_rpc, SVCRDMA_PHASE_SERVICE);
 	adopt_chunks(rctxt, &rctxt->rc_write_pcl);
@@ -98,18 +101,37 @@ void svcrdma_trace_send_failed(struct svc_rdma_recv_ctxt *rctxt, int rc)
 	blame_call(rctxt, rc);
 }
 
+static void add_to_stats(const struct svcrdma_rpc *rpc, u32 xid)
+{
+	struct rpcrdma_stats_state *stats = &rpc->rdma->sc_stats;
+	const struct rpcrdma_clock *clock = &rpc->summary.clock;
+	const u64 *spent = clock->spent;
+
+	if (spent[SVCRDMA_PHASE_PICKUP] >
+	    spent[SVCRDMA_PHASE_SERVICE] + spent[SVCRDMA_PHASE_SQ_WAIT])
+		rpcrdma_stats_add(stats, RPCRDMA_SUM_QUEUED, !clock->partial);
+	rpcrdma_stats_count(stats, &rpc->summary, xid,
+			    clock->since - spent[SVCRDMA_PHASE_SEND]);
+}
+
 /* The first failure is the one that the record keeps. */
 void svcrdma_rpc_close(struct svcrdma_rpc *rpc, const struct rpcrdma_tag *tag,
 		       int status)
 {
+	struct rpcrdma_summary *summary = &rpc->summary;
+
 	rpc->open = false;
-	if (!trace_svcrdma_rpc_done_enabled())
+	if (!svcrdma_timed())
 		return;
-	if (!rpc->summary.status)
-		rpc->summary.status = status;
-	rpcrdma_clock_enter(&rpc->summary.clock, SVCRDMA_PHASE_SEND,
+	if (!summary->status)
+		summary->status = status;
+	rpcrdma_clock_enter(&summary->clock, SVCRDMA_PHASE_SEND,
 			    ktime_get_ns());
-	trace_svcrdma_rpc_done(tag, &rpc->summary);
+	if (rpcrdma_stats_enabled())
+		add_to_stats(rpc, tag->xid);
+	trace_svcrdma_rpc_done(tag, summary);
+	if (summary->status || summary->reply_bytes == RPCRDMA_AUTH_ERROR_BYTES)
+		trace_svcrdma_rpc_unusual(tag, summary);
 }
 
 /* The Receive context is going back to its pool, and no Reply was posted. */

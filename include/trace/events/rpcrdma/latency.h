@@ -32,7 +32,7 @@
 #define rpcrdma_phase_us(rpc, phase)					\
 	div_u64((rpc)->clock.spent[phase], NSEC_PER_USEC)
 
-TRACE_EVENT(xprtrdma_rpc_done,
+DECLARE_EVENT_CLASS(xprtrdma_rpc_class,
 	TP_PROTO(const struct rpcrdma_tag *tag, const struct rpcrdma_summary *rpc,
 		 const struct xprtrdma_task *task,
 		 const struct xprtrdma_queue *queue),
@@ -80,7 +80,18 @@ TRACE_EVENT(xprtrdma_rpc_done,
 		  __entry->backoff_us, __entry->comm)
 );
 
-TRACE_EVENT(svcrdma_rpc_done,
+#define DEFINE_XPRTRDMA_RPC_EVENT(name)					\
+	DEFINE_EVENT(xprtrdma_rpc_class, name,				\
+		TP_PROTO(const struct rpcrdma_tag *tag,			\
+			 const struct rpcrdma_summary *rpc,		\
+			 const struct xprtrdma_task *task,		\
+			 const struct xprtrdma_queue *queue),		\
+		TP_ARGS(tag, rpc, task, queue))
+
+DEFINE_XPRTRDMA_RPC_EVENT(xprtrdma_rpc_done);
+DEFINE_XPRTRDMA_RPC_EVENT(xprtrdma_rpc_unusual);
+
+DECLARE_EVENT_CLASS(svcrdma_rpc_class,
 	TP_PROTO(const struct rpcrdma_tag *tag, const struct rpcrdma_summary *rpc),
 	TP_ARGS(tag, rpc),
 	TP_STRUCT__entry(
@@ -104,6 +115,15 @@ TRACE_EVENT(svcrdma_rpc_done,
 		  RPCRDMA_RPC_ARGS, __entry->pickup_us, __entry->read_us,
 		  __entry->service_us, __entry->sq_wait_us, __entry->send_us)
 );
+
+#define DEFINE_SVCRDMA_RPC_EVENT(name)					\
+	DEFINE_EVENT(svcrdma_rpc_class, name,				\
+		TP_PROTO(const struct rpcrdma_tag *tag,			\
+			 const struct rpcrdma_summary *rpc),		\
+		TP_ARGS(tag, rpc))
+
+DEFINE_SVCRDMA_RPC_EVENT(svcrdma_rpc_done);
+DEFINE_SVCRDMA_RPC_EVENT(svcrdma_rpc_unusual);
 
 #define rpcrdma_show_pending_phase(x) rpcrdma_show(x, RPCRDMA_PENDING_PHASES)
 #define rpcrdma_show_pending_step(x) rpcrdma_show(x, RPCRDMA_PENDING_STEPS)

@@ -53,6 +53,7 @@
 +	struct rpcrdma_conn sc_conn;
 +	struct svcrdma_silent sc_any_read;
 +	struct svcrdma_contexts sc_contexts;
++	struct rpcrdma_stats_state sc_stats;
 	...
  };
 

@@ -134,3 +134,11 @@ expression rdma;
 @@
 -	ib_drain_qp(rdma->sc_qp);
 +	rpcrdma_trace_drain(&rdma->sc_conn, ib_drain_qp(rdma->sc_qp));
+
+// No RPC outlives the Receive contexts, and the transport is freed after them.
+//= svc_rdma_transport.c 1 rpcrdma_stats_unlist(
+@free@
+expression rdma;
+@@
+	svc_rdma_recv_ctxts_destroy(rdma);
++	rpcrdma_stats_unlist(&rdma->sc_stats);

@@ -25,6 +25,7 @@ int capture_begin(struct capture *capture, const struct tracer *tracer,
 
 	if (code)
 		return code;
+	capture->file.names_tasks = tracer->nameless;
 	capture->time = host_date(STORE_TIME_FORMAT);
 	capture->skipped = xzalloc(tracer->cpus * sizeof(*capture->skipped));
 	for (size_t i = 0; i < CLASS_NR; i++)

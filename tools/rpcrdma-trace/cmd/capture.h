@@ -16,6 +16,7 @@ struct capture {
 	const char *reason;
 	bool again; /* see store_stem() */
 	struct label time;
+	u64 began; /* when the trouble did */
 	u64 until; /* the time of the last event that it takes */
 	struct datfile file;
 	u64 room[CLASS_NR]; /* bytes left for events after the trigger */
@@ -29,6 +30,11 @@ struct capture {
 int capture_begin(struct capture *capture, const struct tracer *tracer,
 		  const struct store *store, const struct history *histories,
 		  const u64 *since, struct error *err);
+
+static inline bool capture_has_begun(const struct capture *capture)
+{
+	return capture->skipped;
+}
 
 /*
  * Sample the machine for a capture that goes on for @after. If that may be too

@@ -48,6 +48,8 @@ static void on_event(const struct raw_event *raw, void *arg)
 	follower->now = max_u64(follower->now, raw->ts);
 	if (follower->event)
 		follower->event(raw, follower->sink.context);
+	if (raw->flown)
+		return;
 	if (raw->lost)
 		analysis_event(follower->feed,
 			       decoder_lost(follower->decoder, record.cpu,
@@ -59,7 +61,8 @@ static void on_event(const struct raw_event *raw, void *arg)
 
 static void begin_analysis(struct follower *follower)
 {
-	const struct formats *formats = &follower->tracing.tracer.formats;
+	const struct tracer *tracer = &follower->tracing.tracer;
+	const struct formats *formats = &tracer->formats;
 	struct recording *recording = &follower->recording;
 
 	*recording = (struct recording){ .has_formats = true };
@@ -69,7 +72,7 @@ static void begin_analysis(struct follower *follower)
 			catalogue_find(&event_catalogue, format->system,
 				       format->name, strlen(format->name));
 
-		if (kind)
+		if (kind && !tracer_only_flies(tracer, formats->list[i]))
 			recording->declared[kind->id] = true;
 	}
 	follower->decoder = decoder_new(&event_catalogue, formats->tep);

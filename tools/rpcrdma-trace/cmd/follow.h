@@ -19,7 +19,8 @@
  * struct follower - the command sets the first group, and leaves the rest zero
  * @sink: its context is passed to the three that follow
  * @began: a session has
- * @event: sees each event before the analysis does; may be NULL
+ * @event: sees each event before the analysis does, and alone sees the flight
+ *	ring's; may be NULL
  * @ended: the session's last event has come, and the sink has heard the last
  * @feed: NULL between sessions
  * @now: how far the analysis has come

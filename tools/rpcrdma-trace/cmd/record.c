@@ -35,6 +35,7 @@ static const struct argp_option options[] = {
 	{ "force", 'f', .doc = "replace FILE if it exists" },
 	{ "profile", 'p', "PROFILE",
 	  .doc = "errors: errors, connects and closes\n"
+		 "sums: those, and each connection's RPCs summed each second\n"
 		 "summary: those, and each RPC's latency\n"
 		 "full: every event (the default)" },
 	{ "event", 'e', "SYSTEM[:PATTERN]",
@@ -46,10 +47,10 @@ static const struct argp_option options[] = {
 
 static error_t parse_profile(const char *arg, enum profile *profile)
 {
-	for (*profile = 0; *profile < PROFILE_TOP; (*profile)++)
+	for (*profile = 0; *profile < PROFILE_NAMED; (*profile)++)
 		if (!strcmp(arg, profile_names[*profile]))
 			return 0;
-	return option_refuse("--profile", arg, "errors, summary or full");
+	return option_refuse("--profile", arg, "errors, sums, summary or full");
 }
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
@@ -176,8 +177,6 @@ static void collect(struct record *record)
 
 	if (!tracer->module_gone && !record->file.failure)
 		sample_again(record);
-	/* The levels as they are at the end tell a hang from an idle spell. */
-	tracer_dump(tracer);
 	tracer_stop(tracer, add_event, &record->file);
 
 	/* It may be stuck on the very mount, so it is told but not waited for. */

@@ -37,12 +37,29 @@ static void on_half(void *context, const struct half *half)
 
 	if (!tally_takes(half))
 		return;
-	tally_rpc(&top->tally, half);
 	if (rpc_error_of(&half->fact))
 		rpc_errors_add(&top->frame.errors, half->side, half->fact.proc,
 			       rpc_error_of(&half->fact));
+	if (half->fact.summed)
+		return;
+	tally_rpc(&top->tally, half);
 	if (top->prometheus)
 		metrics_rpc(&top->metrics, half);
+}
+
+static void on_summed(void *context, const struct summed *summed)
+{
+	struct top *top = context;
+
+	tally_summed(&top->tally, summed);
+	if (top->prometheus)
+		metrics_summed(&top->metrics, summed);
+}
+
+static void on_waiting(void *context, enum side side,
+		       const struct waiting_fact *waiting)
+{
+	metrics_waiting(&((struct top *)context)->metrics, side, waiting);
 }
 
 static void on_alert(void *context, const struct alert *alert)
@@ -99,6 +116,9 @@ static void take_frame(struct top *top)
 {
 	struct follower *follower = &top->follower;
 
+	/* What an earlier dump showed, perhaps another program's, is out of date. */
+	follow_read(follower);
+	metrics_forget_waiting(&top->metrics);
 	tracer_dump(&follower->tracing.tracer);
 	follow_read(follower);
 	tally_take(&top->tally, follower->feed, top->last, follower->now,
@@ -113,7 +133,8 @@ static void on_began(void *context)
 	struct tracer *tracer = &top->follower.tracing.tracer;
 
 	top->tally.module = tracer->module;
-	if (tracer->module == MODULE_STOCK && !top->screen)
+	top->tally.attached = tracer->annex;
+	if (tracer->module == MODULE_STOCK && !tracer->annex && !top->screen)
 		print_note(
 			"the stock rpcrdma module is loaded: its events show no connections, bytes, phases, Send Queue or server latency");
 	/* So that each RPC finds its connection's peer known. */
@@ -139,6 +160,10 @@ static int run(struct top *top, struct error *err)
 	struct follower *follower = &top->follower;
 	int code;
 
+	if (top->prometheus)
+		follower->tracing.further |= BIT(PROFILE_AGES);
+	if (!top->prometheus || top->json || isatty(STDOUT_FILENO))
+		follower->tracing.further |= BIT(PROFILE_PHASES);
 	stop_catch();
 	code = follow_begin(follower, err);
 	if (code)
@@ -236,7 +261,9 @@ static int top_main(int argc, char **argv)
 			      .sink = { .context = &top,
 					.alert = on_alert,
 					.nfs_fault = on_nfs_fault,
-					.half = on_half },
+					.half = on_half,
+					.summed = on_summed,
+					.waiting = on_waiting },
 			      .began = on_began,
 			      .ended = on_ended },
 	};

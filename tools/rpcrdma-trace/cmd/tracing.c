@@ -24,14 +24,19 @@ int tracing_check(bool can_wait, struct error *err)
 int tracing_start(struct tracing *tracing, struct error *err)
 {
 	struct tracer *tracer = &tracing->tracer;
+	unsigned int profiles = BIT(tracing->profile) | tracing->further;
 	int code = tracing_check(tracing->needs_no_module, err);
 
 	if (!code)
 		code = tracer_open(tracer, tracing->buffer, err);
+	/* Stock events need the names, and a recording is better for them. */
+	if (!code && tracing->profile >= PROFILE_WATCH &&
+	    profile_can_sum(tracer))
+		tracer_forgo_names(tracer);
 	for (size_t i = 0; !code && i < tracing->extra_count; i++)
 		code = profile_enable_extra(tracer, tracing->extra[i], err);
 	if (!code)
-		code = profile_enable(tracer, tracing->profile, err);
+		code = profile_enable(tracer, profiles, err);
 	return code ? code : tracer_start(tracer, err);
 }
 

@@ -17,6 +17,7 @@
 struct tracing {
 	const char *command;
 	enum profile profile;
+	unsigned int further; /* a bit for each profile that is added to it */
 	u64 buffer; /* see tracer_open() */
 	char **extra; /* see profile_enable_extra() */
 	size_t extra_count;

@@ -7,6 +7,9 @@
  * RPC are saved in each --interval. A slow RPC that comes too soon is passed
  * over. A fault that comes too soon is captured at once, and saved when it may
  * be. A fault takes over a slow RPC's capture.
+ *
+ * Where the kernel sums the RPCs, their records wait in the flight ring, which is
+ * read only from a trigger until the end of its capture.
  */
 #include <stdlib.h>
 
@@ -16,7 +19,7 @@
 #include "util/duration.h"
 #include "util/stop.h"
 
-/* Bulk events are kept in up to this much memory; other classes get a quarter. */
+/* RPCs' events are kept in up to this much memory; other classes get a quarter. */
 #define MAX_HISTORY (32 << 20)
 /* How often the devices are traced, so that a capture need not reach far back. */
 #define DESCRIBE_PERIOD (30 * NSEC_PER_SEC)
@@ -35,6 +38,7 @@ struct watch {
 	struct capture capture;
 
 	u64 described[2]; /* the last time but one, and the last */
+	u64 flight_whole; /* since when its history has no gap */
 	u64 next_dump;
 	u64 next_slow, next_fault; /* the earliest that each may be captured */
 	u64 last_fault; /* when one was last seen */
@@ -74,9 +78,23 @@ static void mark_trigger(struct watch *watch, const struct alert *alert)
 	json_object_put(values);
 }
 
-static int begin_capture(struct watch *watch, u64 began, struct error *err)
+static void on_flown(const struct raw_event *event, void *arg)
 {
-	u64 start = sub_or_zero(began, watch->before);
+	struct watch *watch = arg;
+	struct raw_event copy = *event;
+
+	/* It is whole only from where the last CPU stopped overwriting it. */
+	if (event->lost)
+		watch->flight_whole = event->ts;
+	copy.lost = 0;
+	history_add(&watch->histories[CLASS_FLIGHT], &copy);
+}
+
+/* Between reads, so that the flight ring can be brought as far as the rest. */
+static void begin_capture(struct watch *watch)
+{
+	struct capture *capture = &watch->capture;
+	u64 start = sub_or_zero(capture->began, watch->before);
 	u64 now = watch->follower.now;
 	u64 described = watch->described[watch->described[1] <= now];
 	u64 since[CLASS_NR] = {
@@ -85,9 +103,20 @@ static int begin_capture(struct watch *watch, u64 began, struct error *err)
 		[CLASS_RARE] = start,
 		[CLASS_BULK] = start,
 	};
+	struct error err;
 
-	return capture_begin(&watch->capture, watch->tracer, &watch->store,
-			     watch->histories, since, err);
+	if (!capture->reason || capture_has_begun(capture))
+		return;
+	tracer_read_flight(watch->tracer, now, on_flown, watch);
+	since[CLASS_FLIGHT] = max_u64(start, watch->flight_whole);
+	if (!capture_begin(capture, watch->tracer, &watch->store,
+			   watch->histories, since, &err))
+		return;
+	if (now >= watch->next_slow) {
+		print_warning("a capture was lost: %s", err.text);
+		watch->next_slow = now + watch->interval;
+	}
+	capture_free(capture);
 }
 
 /* Capture from a while before alert->time to a while after the present. */
@@ -96,19 +125,13 @@ static void trigger(struct watch *watch, const char *reason, bool again,
 {
 	struct capture *capture = &watch->capture;
 	u64 now = watch->follower.now;
-	struct error err;
 
 	/* Once its time is up a capture has a hole, and cannot go on. */
 	if (capture->reason && now > capture->until)
 		capture_free(capture);
 
-	if (!capture->reason && begin_capture(watch, alert->time, &err)) {
-		if (now >= watch->next_slow) {
-			print_warning("a capture was lost: %s", err.text);
-			watch->next_slow = now + watch->interval;
-		}
-		return;
-	}
+	if (!capture->reason || alert->time < capture->began)
+		capture->began = alert->time;
 	capture->reason = reason;
 	capture->again = again;
 	mark_trigger(watch, alert);
@@ -128,23 +151,36 @@ static void on_alert(void *context, const struct alert *alert)
 		trigger(watch, alert_reasons[alert->kind], again, alert);
 }
 
-static void on_half(void *context, const struct half *half)
+/* An RPC took @total. It began no sooner than @start, and ended no sooner than @end. */
+static void judge_rpc(struct watch *watch, const struct place *place, u32 xid,
+		      u64 total, u64 start, u64 end)
 {
 	static const struct address unknown;
-	struct conn *conn = half->place.conn;
-	struct watch *watch = context;
+	struct conn *conn = place->conn;
 
-	if (half_total(half) <= watch->follower.options.slow ||
-	    !half_is_timed(half) || watch->capture.reason ||
-	    half->fact.end < watch->next_slow)
+	if (total <= watch->follower.options.slow || watch->capture.reason ||
+	    end < watch->next_slow)
 		return;
 	trigger(watch, reason_slow, false,
-		&(struct alert){ .time = half->fact.start,
+		&(struct alert){ .time = start,
 				 .conn = conn,
 				 .peer = conn ? conn_peer(conn) : &unknown,
-				 .xid = half->fact.xid,
-				 .event =
-					 evidence_name(half->place.evidence) });
+				 .xid = xid,
+				 .event = evidence_name(place->evidence) });
+}
+
+static void on_half(void *context, const struct half *half)
+{
+	if (half_is_timed(half))
+		judge_rpc(context, &half->place, half->fact.xid,
+			  half_total(half), half->fact.start, half->fact.end);
+}
+
+static void on_summed(void *context, const struct summed *summed)
+{
+	judge_rpc(context, &summed->place, summed->fact->slowest_xid,
+		  summed->fact->slowest, summed_slowest_start(summed),
+		  summed->time - summed->fact->period);
 }
 
 static void on_event(const struct raw_event *event, void *arg)
@@ -153,7 +189,7 @@ static void on_event(const struct raw_event *event, void *arg)
 	enum event_class class = tracer_class(watch->tracer, event);
 
 	history_add(&watch->histories[class], event);
-	if (watch->capture.reason)
+	if (capture_has_begun(&watch->capture))
 		capture_add(&watch->capture, event, class);
 }
 
@@ -218,11 +254,13 @@ static void keep_house(struct watch *watch, u64 now)
 
 static void size_histories(struct watch *watch)
 {
-	/* A capture is at most three times this, so several fit in the store. */
+	/* A capture is at most four times this, so several fit in the store. */
 	u64 limit = min_u64(MAX_HISTORY, watch->max_size / 8);
+	enum event_class most = profile_can_sum(watch->tracer) ? CLASS_FLIGHT :
+								 CLASS_BULK;
 
-	for (size_t i = 0; i < CLASS_NR; i++)
-		watch->histories[i].limit = i == CLASS_BULK ? limit : limit / 4;
+	for (enum event_class i = 0; i < CLASS_NR; i++)
+		watch->histories[i].limit = i == most ? limit : limit / 4;
 }
 
 static bool has_saved_enough(const struct watch *watch)
@@ -234,7 +272,8 @@ static void on_began(void *arg)
 {
 	struct watch *watch = arg;
 
-	if (watch->tracer->module == MODULE_STOCK)
+	size_histories(watch);
+	if (watch->tracer->module == MODULE_STOCK && !watch->tracer->annex)
 		print_note(
 			"the stock rpcrdma module is loaded: a server's error can be missed");
 	keep_house(watch, host_now());
@@ -250,6 +289,7 @@ static void on_ended(void *arg)
 {
 	struct watch *watch = arg;
 
+	begin_capture(watch);
 	if (watch->capture.reason && !has_saved_enough(watch))
 		save_capture(watch);
 	capture_free(&watch->capture);
@@ -264,7 +304,6 @@ static int run(struct watch *watch, struct error *err)
 	int code;
 
 	stop_catch();
-	size_histories(watch);
 	code = tracing_check(follower->persist, err);
 	if (!code)
 		code = store_open(&watch->store, watch->dir, err);
@@ -272,8 +311,11 @@ static int run(struct watch *watch, struct error *err)
 		code = follow_begin(follower, err);
 	while (!code && !stop_requested() && !has_saved_enough(watch)) {
 		follow_read(follower);
+		begin_capture(watch);
 		if (capture_is_due(watch, follower->now))
 			save_capture(watch);
+		watch->tracer->flying = watch->capture.reason &&
+					follower->now <= watch->capture.until;
 		if (follower->feed)
 			keep_house(watch, follower->now);
 		follow_wait(follower, ~0ULL, -1);
@@ -362,12 +404,13 @@ static int watch_main(int argc, char **argv)
 		.interval = 30 * NSEC_PER_SEC,
 		.max_size = 512 << 20,
 		.follower = { .tracing = { .command = "watch",
-					   .profile = PROFILE_SUMMARY },
+					   .profile = PROFILE_WATCH },
 			      .options = { .slow = NSEC_PER_SEC,
 					   .stall = FOLLOW_STALL },
 			      .sink = { .context = &watch,
 					.alert = on_alert,
-					.half = on_half },
+					.half = on_half,
+					.summed = on_summed },
 			      .began = on_began,
 			      .event = on_event,
 			      .ended = on_ended },

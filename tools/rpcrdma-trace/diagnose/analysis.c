@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "diagnose/analysis.h"
+#include "diagnose/clues.h"
 #include "diagnose/rules.h"
 #include "diagnose/weigh.h"
 
@@ -28,6 +29,26 @@ static void on_rpc(void *context, const struct rpc *rpc)
 		analysis->sink.rpc(analysis->sink.context, rpc);
 }
 
+static void on_summed(void *context, const struct summed *summed)
+{
+	struct analysis *analysis = context;
+
+	if (analysis->diagnosis &&
+	    filter_summed(&analysis->options.filter, summed))
+		summary_add_summed(&analysis->diagnosis->summary, summed);
+	if (analysis->sink.summed)
+		analysis->sink.summed(analysis->sink.context, summed);
+}
+
+static void on_waiting(void *context, enum side side,
+		       const struct waiting_fact *waiting)
+{
+	const struct analysis_sink *sink = &((struct analysis *)context)->sink;
+
+	if (sink->waiting)
+		sink->waiting(sink->context, side, waiting);
+}
+
 static void on_level(void *context, const struct conn *conn,
 		     enum level_kind kind, u64 time, u32 used)
 {
@@ -45,9 +66,10 @@ static void on_level(void *context, const struct conn *conn,
 }
 
 static void send_alert(struct analysis *analysis, struct alert *alert,
-		       const struct place *place)
+		       const struct place *place, enum clue clue)
 {
 	analysis->alerted = true;
+	alert->cause = clue_cause(clue, alert->code);
 	alert->conn = place->conn;
 	alert->event = evidence_name(place->evidence);
 	if (analysis->sink.alert)
@@ -68,7 +90,7 @@ static void on_stall(void *context, const struct stall *stall)
 		.xid = stall->fact.xid,
 	};
 
-	send_alert(context, &alert, &stall->place);
+	send_alert(context, &alert, &stall->place, CLUE_NONE);
 }
 
 /* No event tells of a hang that began before the tracing did. */
@@ -83,7 +105,8 @@ static void on_state(void *context, const struct trace *trace)
 
 	if (analysis->use == ANALYSIS_LIVE && !analysis->alerted &&
 	    state_has_hang(trace->state, analysis->options.stall, alert.time))
-		send_alert(analysis, &alert, &(struct place){ .trace = trace });
+		send_alert(analysis, &alert, &(struct place){ .trace = trace },
+			   CLUE_NONE);
 }
 
 static void alert_fault(struct analysis *analysis, const struct fault *fault,
@@ -99,7 +122,7 @@ static void alert_fault(struct analysis *analysis, const struct fault *fault,
 		.xid = fault->fact.xid,
 	};
 
-	send_alert(analysis, &alert, &fault->place);
+	send_alert(analysis, &alert, &fault->place, clue_of_fault(fault));
 }
 
 static void on_fault(void *context, const struct fault *fault)
@@ -169,6 +192,8 @@ struct analysis *analysis_new(enum analysis_use use,
 		.context = analysis,
 		.half = on_half,
 		.rpc = on_rpc,
+		.summed = on_summed,
+		.waiting = on_waiting,
 		.level = on_level,
 		.stall = on_stall,
 		.state = on_state,

@@ -19,6 +19,7 @@ enum alert_kind {
 
 /**
  * struct alert - trouble, as soon as it is known
+ * @cause: the root cause, if this alone shows it; else @code
  * @time: when it began, which for a stall is a while ago
  * @conn: NULL if it has none; @peer may be known all the same
  * @xid: 0 if it has none
@@ -26,7 +27,7 @@ enum alert_kind {
  */
 struct alert {
 	enum alert_kind kind;
-	enum code code;
+	enum code code, cause;
 	enum side side;
 	u64 time;
 	struct conn *conn;
@@ -40,6 +41,8 @@ struct alert {
  * @nfs_fault: each time that the layers above the transport fail; see nfs_faults[]
  * @half: one side's view of an RPC has ended
  * @rpc: the same, later, with the other side's; only those that the filter takes
+ * @summed: some RPCs have ended, of which only sums are known
+ * @waiting: a live dump shows something unfinished
  * @level: likewise a queue's level
  */
 struct analysis_sink {
@@ -49,6 +52,9 @@ struct analysis_sink {
 			  unsigned int which);
 	void (*half)(void *context, const struct half *half);
 	void (*rpc)(void *context, const struct rpc *rpc);
+	void (*summed)(void *context, const struct summed *summed);
+	void (*waiting)(void *context, enum side side,
+			const struct waiting_fact *waiting);
 	void (*level)(void *context, const struct conn *conn,
 		      enum level_kind kind, u64 time, u32 used);
 };

@@ -237,6 +237,8 @@ static void explain_threads(struct inquiry *q)
 
 	if (!pool)
 		return;
+	if (!set)
+		set = pool->stated;
 	count = set ? set : max_u64(pool->pids.count, pool->peak);
 	if (!is_steady(q) || pool->queued < pool->calls / 2) {
 		say(q,

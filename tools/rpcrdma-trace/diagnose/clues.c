@@ -121,3 +121,23 @@ enum clue clue_of_phase(enum phase phase)
 
 	return clues[phase];
 }
+
+enum code clue_cause(enum clue clue, enum code otherwise)
+{
+	switch (clue) {
+	case CLUE_DEVICE:
+		return CODE_DEVICE_FAILED;
+	case CLUE_NO_MEMORY:
+		return CODE_NO_MEMORY;
+	case CLUE_SHUTDOWN:
+		return CODE_SERVER_RESTART;
+	case CLUE_RETRIES:
+		return CODE_PATH_DOWN;
+	case CLUE_NO_ROUTE:
+		return CODE_NO_RDMA_ROUTE;
+	case CLUE_REFUSED:
+		return CODE_NO_LISTENER;
+	default:
+		return otherwise;
+	}
+}

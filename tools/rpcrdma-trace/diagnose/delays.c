@@ -113,6 +113,26 @@ static void add_stalled(struct findings *findings,
 	findings_add(findings, &symptom, g_string_free(text, false));
 }
 
+static void add_slow_sum(struct findings *findings,
+			 const struct summary *summary)
+{
+	const struct account *account = &summary->account;
+	struct symptom symptom = symptom_at(CODE_SLOW_RPC, &account->slowest_at,
+					    account->slowest_start);
+
+	symptom.total =
+		max_u64(account->slow[SIDE_CLIENT], account->slow[SIDE_SERVER]);
+	symptom.side = account->slowest_side;
+	symptom.basis = BASIS_MEASURED;
+	symptom.until = account->slowest_start + account->slowest;
+	symptom.xid = account->slowest_xid;
+	findings_add(findings, &symptom,
+		     xasprintf("an RPC took %s, and at least %s took over %s",
+			       duration_text(account->slowest).s,
+			       text_count(symptom.total).s,
+			       duration_round(summary->options.slow).s));
+}
+
 void find_slow_rpcs(struct findings *findings, const struct summary *summary)
 {
 	const struct ranking *client = &summary->stalled[SIDE_CLIENT];
@@ -122,6 +142,8 @@ void find_slow_rpcs(struct findings *findings, const struct summary *summary)
 	for (unsigned int i = 0; i < summary->slow.count; i++)
 		add_slow(findings, summary, summary->slow.list[i],
 			 i ? 0 : summary->slow.seen);
+	if (!summary->slow.count && summary->account.slowest)
+		add_slow_sum(findings, summary);
 	/* Where a server holds a Call says more than that a client waits. */
 	for (unsigned int i = 0; i < server->count; i++)
 		add_stalled(findings, summary, server->list[i],

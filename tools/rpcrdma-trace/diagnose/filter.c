@@ -70,6 +70,14 @@ bool filter_rpc(const struct filter *filter, const struct rpc *rpc)
 	       (server && filter_conn(filter, server->place.conn));
 }
 
+bool filter_summed(const struct filter *filter, const struct summed *summed)
+{
+	return !filter->procedure && !filter->pid && !filter->process &&
+	       overlaps_window(summed->place.trace, summed->time,
+			       summed->time) &&
+	       filter_conn(filter, summed->place.conn);
+}
+
 bool filter_active(const struct filter *filter)
 {
 	return address_known(&filter->peer) || filter->procedure ||

@@ -8,6 +8,7 @@
 
 #include "model/faults.h"
 #include "model/rpc.h"
+#include "model/summed.h"
 
 /* All zeroes lets everything through. The model applies @window to faults. */
 struct filter {
@@ -25,6 +26,9 @@ bool filter_lists(const struct filter *filter, const struct conn *conn);
 
 bool filter_fault(const struct filter *filter, const struct fault *fault);
 bool filter_rpc(const struct filter *filter, const struct rpc *rpc);
+
+/* Sums have no procedure or process, and count in the window in which they end. */
+bool filter_summed(const struct filter *filter, const struct summed *summed);
 
 /* Whether anything is left out. */
 bool filter_active(const struct filter *filter);

@@ -134,6 +134,11 @@ void find_lacks(struct lacks *lacks, const struct summary *summary)
 			lacks,
 			"Record on the client at the same time, and give both files.",
 			"The client's side, and with it the time spent in the network.");
+	if (summary->account.links.count)
+		lacks_add(
+			lacks,
+			"Record each RPC: 'rpcrdma-trace record --profile summary'.",
+			"Procedures, processes and single RPCs, and so packet loss, a slow path and small I/O: the recording has only sums.");
 	if (has_unexplained_loss(summary))
 		lacks_add(
 			lacks,

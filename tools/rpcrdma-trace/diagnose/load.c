@@ -121,7 +121,7 @@ static void add_shares(struct load *load, const struct rpc *rpc, u64 bytes)
 	}
 }
 
-static void add_error(struct load *load, const struct rpc *rpc)
+void load_add_error(struct load *load, const struct rpc *rpc)
 {
 	const struct half *server = rpc->half[SIDE_SERVER];
 	s32 error = rpc_error_of(&rpc->lead->fact);
@@ -138,6 +138,15 @@ static bool ran_out_of_credits(const struct conn *conn)
 	return conn && conn->level[LEVEL_CREDITS].limit &&
 	       conn->level[LEVEL_CREDITS].peak >=
 		       conn->level[LEVEL_CREDITS].limit;
+}
+
+void load_note_credit_limit(struct load *load, struct conn *conn)
+{
+	u32 limit = conn->level[LEVEL_CREDITS].limit;
+
+	if (limit && (!load->credit_limited ||
+		      limit < load->credit_limited->level[LEVEL_CREDITS].limit))
+		conn_keep(&load->credit_limited, conn);
 }
 
 /*
@@ -163,10 +172,7 @@ static void spend_queue(struct load *load, const struct rpc *rpc)
 	if (ran_out_of_credits(conn)) {
 		if (!lead->fact.queue_measured)
 			load->spent[CODE_CREDITS] += rest;
-		if (!load->credit_limited ||
-		    conn->level[LEVEL_CREDITS].limit <
-			    load->credit_limited->level[LEVEL_CREDITS].limit)
-			conn_keep(&load->credit_limited, conn);
+		load_note_credit_limit(load, conn);
 	} else if (!lead->fact.queue_measured && !lead->fact.sleeps_seen &&
 		   procedure_is(rpc->proc, TRAIT_NFS4) &&
 		   load->busy.until >
@@ -221,7 +227,7 @@ void load_add(struct load *load, const struct rpc *rpc)
 		return;
 	load->rpcs++;
 	add_shares(load, rpc, add_io(load, rpc));
-	add_error(load, rpc);
+	load_add_error(load, rpc);
 	if (!lead->fact.timed)
 		return;
 	load->first = load->last ? min_u64(load->first, start) : start;

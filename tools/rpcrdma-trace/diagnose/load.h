@@ -106,6 +106,13 @@ struct load {
 #define LARGE_MESSAGE 2048
 
 void load_add(struct load *load, const struct rpc *rpc);
+
+/* Only what it came to, for one that is counted elsewhere. */
+void load_add_error(struct load *load, const struct rpc *rpc);
+
+/* @conn has run out of credits. */
+void load_note_credit_limit(struct load *load, struct conn *conn);
+
 void load_finish(struct load *load);
 void load_release(struct load *load);
 

@@ -123,20 +123,25 @@ static void add_half(struct summary *summary, const struct half *half,
 		wire_add(&summary->wire, &stats->wire, rpc);
 }
 
+static struct latency *latency_of(struct summary *summary, enum side side,
+				  const struct procedure *known)
+{
+	const struct procedure *proc = known ? known : &unknown_procedure;
+	struct latency **slot = &summary->by_proc[side][proc->index];
+
+	if (unlikely(!*slot)) {
+		*slot = xzalloc(sizeof(**slot));
+		(*slot)->proc = proc;
+		(*slot)->side = side;
+	}
+	return *slot;
+}
+
 static void add_latency(struct summary *summary, const struct rpc *rpc)
 {
 	const struct half *lead = rpc->lead, *server = rpc->half[SIDE_SERVER];
-	const struct procedure *proc = rpc->proc ? rpc->proc :
-						   &unknown_procedure;
-	struct latency **slot = &summary->by_proc[lead->side][proc->index];
-	struct latency *latency = *slot;
+	struct latency *latency = latency_of(summary, lead->side, rpc->proc);
 
-	if (!latency) {
-		latency = xzalloc(sizeof(*latency));
-		latency->proc = proc;
-		latency->side = lead->side;
-		*slot = latency;
-	}
 	hist_add(&latency->total, rpc->total);
 	for (enum phase p = 0; p < PHASE_NR; p++)
 		if (phases_have(&rpc->phases, p))
@@ -176,13 +181,18 @@ void summary_add_rpc(struct summary *summary, const struct rpc *rpc)
 	const struct summary_options *options = &summary->options;
 	const struct half *lead = rpc->lead, *server = rpc->half[SIDE_SERVER];
 
+	if (lead->side == SIDE_CLIENT && lead->fact.outcome == OUTCOME_FAILED &&
+	    lead->fact.calls)
+		ranking_add(&summary->abandoned, rpc);
+	if (unlikely(lead->fact.summed)) {
+		load_add_error(&summary->load, rpc);
+		judge(summary, rpc);
+		return;
+	}
 	for (enum side side = 0; side < SIDE_NR; side++)
 		if (rpc->half[side])
 			add_half(summary, rpc->half[side], rpc);
 	load_add(&summary->load, rpc);
-	if (lead->side == SIDE_CLIENT && lead->fact.outcome == OUTCOME_FAILED &&
-	    lead->fact.calls)
-		ranking_add(&summary->abandoned, rpc);
 	summary->joined += rpc->half[SIDE_CLIENT] && rpc->half[SIDE_SERVER];
 
 	if (options->by_xid ?
@@ -199,6 +209,45 @@ void summary_add_rpc(struct summary *summary, const struct rpc *rpc)
 		rpc_compose(&alone, NULL, server);
 		judge(summary, &alone);
 	}
+}
+
+static void count_sums(struct counts *counts, const struct sums *sums)
+{
+	counts->calls += sums->of[RPCRDMA_SUM_RPCS];
+	counts->retransmits += sums->of[RPCRDMA_SUM_RETRANS];
+	counts->replies += sums_answered(sums);
+	counts->failed += sums->of[RPCRDMA_SUM_FAILED];
+}
+
+void summary_add_summed(struct summary *summary, const struct summed *summed)
+{
+	const struct sums *sums = &summed->fact->sums;
+	struct conn_stats *stats;
+
+	/* Phases are by procedure here, and sums have none. */
+	if (summed->fact->phase != PHASE_NR)
+		return;
+	count_sums(&summary->counts[summed->side], sums);
+	summed_fill_hist(summed,
+			 &latency_of(summary, summed->side, NULL)->total);
+	account_add(&summary->account, summed, summary->options.slow);
+	if (summed->side == SIDE_SERVER)
+		pools_add_summed(&summary->pools, summed);
+	if (!summed->place.conn)
+		return;
+	stats = summary_stats(summary, summed->place.conn);
+	count_sums(&stats->counts, sums);
+	stats->timed += summed_rpcs(summed);
+	stats->time += sums->of[RPCRDMA_SUM_TOTAL];
+	if (stats->total)
+		summed_fill_hist(summed, stats->total);
+	if (!stats->answered && sums_answered(sums))
+		stats->answered = summed->time;
+	stats->carried_bulk |=
+		sums_answered(sums) &&
+		sums->of[RPCRDMA_SUM_CALL_BYTES] +
+				sums->of[RPCRDMA_SUM_REPLY_BYTES] >=
+			LARGE_MESSAGE;
 }
 
 void summary_add_level(struct summary *summary, const struct conn *conn,
@@ -292,6 +341,7 @@ void summary_finish(struct summary *summary)
 {
 	for (enum side side = 0; side < SIDE_NR; side++)
 		list_side(summary, side);
+	account_settle(&summary->account, &summary->load);
 	load_finish(&summary->load);
 	qsort(summary->conns, summary->nr_conns, sizeof(struct conn *),
 	      conn_order);
@@ -340,6 +390,7 @@ void summary_release(struct summary *summary)
 	ranking_release(&summary->slow);
 	ranking_release(&summary->abandoned);
 	load_release(&summary->load);
+	account_release(&summary->account);
 	wire_release(&summary->wire);
 	pools_release(&summary->pools);
 }

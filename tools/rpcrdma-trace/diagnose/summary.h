@@ -7,6 +7,7 @@
 #define DIAGNOSE_SUMMARY_H
 
 #include "diagnose/filter.h"
+#include "diagnose/account.h"
 #include "diagnose/threads.h"
 #include "diagnose/timeline.h"
 #include "diagnose/wire.h"
@@ -106,6 +107,7 @@ struct summary {
 	unsigned int nr_latencies, nr_hists;
 	struct ranking slowest, slow, stalled[SIDE_NR], abandoned;
 	struct load load;
+	struct account account;
 	struct wire wire;
 	struct map pools;
 	u64 slow_phases[PHASE_NR];
@@ -119,6 +121,7 @@ void summary_init(struct summary *summary,
 		  const struct summary_options *options,
 		  const struct traces *traces);
 void summary_add_rpc(struct summary *summary, const struct rpc *rpc);
+void summary_add_summed(struct summary *summary, const struct summed *summed);
 void summary_add_level(struct summary *summary, const struct conn *conn,
 		       enum level_kind kind, u64 time, u32 used);
 void summary_add_conn(struct summary *summary, struct conn *conn);

@@ -39,7 +39,7 @@ static struct loose *loose_of(struct tally *tally, enum side side,
 	struct address peer = {};
 	struct loose *loose;
 
-	if (named && tally->module == MODULE_OURS)
+	if (named && (tally->module == MODULE_OURS || tally->attached))
 		peer = *named;
 	/* A client comes from another port each time. */
 	if (side == SIDE_SERVER)
@@ -127,6 +127,27 @@ void tally_rpc(struct tally *tally, const struct half *half)
 	for (enum phase phase = 0; phase < PHASE_NR; phase++)
 		if (phase_types[phase].measured_by == half->side)
 			hist_add(hist++, rpc->phases.ns[phase]);
+}
+
+void tally_summed(struct tally *tally, const struct summed *summed)
+{
+	void **slot = slot_of(tally, summed->side, summed->place.conn, NULL);
+	struct counter *counter = resize(slot, hists_for(summed->side));
+	const u64 *sums = summed->fact->sums.of;
+	struct hist *hist = counter->hists;
+
+	counter->counts.rpcs += sums[RPCRDMA_SUM_RPCS];
+	counter->counts.rpcs_total += sums[RPCRDMA_SUM_RPCS];
+	counter->counts.failed += sums[RPCRDMA_SUM_FAILED];
+	counter->counts.bytes +=
+		sums[RPCRDMA_SUM_CALL_BYTES] + sums[RPCRDMA_SUM_REPLY_BYTES];
+	if (sums_are_steady(&summed->fact->sums))
+		sums_add(&tally->sums[summed->side], &summed->fact->sums);
+	if (summed->fact->phase != PHASE_NR)
+		for (enum phase phase = 0; phase <= summed->fact->phase;
+		     phase++)
+			hist += phase_types[phase].measured_by == summed->side;
+	summed_fill_hist(summed, hist);
 }
 
 void tally_alert(struct tally *tally, const struct alert *alert)
@@ -225,7 +246,7 @@ static void add_rows(struct tally *tally, const struct feed *feed, u64 since,
 	for (size_t i = 0; (conn = map_next(&feed->trace->conns, &i));)
 		if (has_own_row(conn))
 			add_conn(frame, conn, since);
-		else if (tally->module == MODULE_STOCK)
+		else if (tally->module == MODULE_STOCK && !tally->attached)
 			merge_conn(tally, conn);
 	for (size_t i = 0; (stall = map_next(stalls, &i));)
 		if (!has_own_row(stall->place.conn))
@@ -266,12 +287,27 @@ static void drop_rows(struct frame *frame)
 		free(frame->rows[--frame->count].latency);
 }
 
+static void take_spent(struct tally *tally, struct frame *frame)
+{
+	for (enum side side = 0; side < SIDE_NR; side++) {
+		u64 spent[CODE_NR] = {}, time = sums_time(&tally->sums[side]);
+
+		sums_spend(&tally->sums[side], spent);
+		for (enum code code = 0; code < CODE_NR; code++)
+			frame->spent[side][code] =
+				percent(min_u64(spent[code], time), time) / 100;
+		tally->sums[side] = (struct sums){};
+	}
+}
+
 void tally_take(struct tally *tally, const struct feed *feed, u64 since,
 		u64 now, struct frame *frame)
 {
 	drop_rows(frame);
 	frame->time = host_date(DATE_ISO);
 	frame->module = tally->module;
+	frame->attached = tally->attached;
+	take_spent(tally, frame);
 	frame->elapsed = max_u64(now - since, 1);
 	frame->tcp_mounts = mounts_count_tcp();
 	if (feed)

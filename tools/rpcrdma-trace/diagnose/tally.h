@@ -4,7 +4,8 @@
  * its levels at the end. A frame is a copy, and outlasts the model.
  *
  * A row numbered 0 is for what has no connection, such as a connect that fails
- * or hangs. Stock events name no connection, so with them it has all of a side.
+ * or hangs. Stock events name no connection, so with them alone it has all of a
+ * side.
  */
 #ifndef DIAGNOSE_TALLY_H
 #define DIAGNOSE_TALLY_H
@@ -38,6 +39,9 @@ struct row {
 struct frame {
 	struct label time;
 	enum module_kind module;
+	bool attached; /* probes on the stock module make our module's events */
+	double spent[SIDE_NR]
+		    [CODE_NR]; /* the share of the RPCs' time, by bottleneck */
 	u64 elapsed; /* nanoseconds, and never 0 */
 	u64 lost; /* events, since the start */
 	struct rpc_errors errors; /* since the start */
@@ -49,6 +53,8 @@ struct frame {
 /* All zeroes is one with no module. It uses each connection's ->user. */
 struct tally {
 	enum module_kind module;
+	bool attached;
+	struct sums sums[SIDE_NR]; /* of this interval */
 	struct map loose; /* the rows numbered 0 */
 };
 
@@ -56,6 +62,7 @@ struct tally {
 bool tally_takes(const struct half *half);
 
 void tally_rpc(struct tally *tally, const struct half *half);
+void tally_summed(struct tally *tally, const struct summed *summed);
 void tally_alert(struct tally *tally, const struct alert *alert);
 void tally_nfs_fault(struct tally *tally, const struct fault *fault,
 		     unsigned int which);
@@ -70,6 +77,12 @@ void tally_take(struct tally *tally, const struct feed *feed, u64 since,
 /* Each leaves all zeroes. */
 void tally_release(struct tally *tally);
 void frame_release(struct frame *frame);
+
+/* Whether the events name connections, and have bytes and phases. */
+static inline bool frame_is_exact(const struct frame *frame)
+{
+	return frame->module == MODULE_OURS || frame->attached;
+}
 
 /* "open", "stalled" or "closed" */
 const char *row_state(const struct row *row);

@@ -20,23 +20,30 @@ static unsigned int at_work_beside(const struct pool *pool,
 	return count;
 }
 
-void pools_add(struct map *pools, const struct half *server)
+static struct pool *pool_of(struct map *pools, const struct trace *trace)
 {
-	const struct rpc_fact *fact = &server->fact;
-	const struct trace *trace = server->place.trace;
 	struct pool *pool = map_get(pools, trace->index);
-	const u64 *ns = fact->phases.ns;
-	u64 working = ns[PHASE_SERVICE] + ns[PHASE_SQ_WAIT];
-	struct stint *stint;
 
-	if (!fact->timed || fact->partial || fact->outcome != OUTCOME_DONE ||
-	    !phases_have(&fact->phases, PHASE_PICKUP))
-		return;
 	if (unlikely(!pool)) {
 		pool = xzalloc(sizeof(*pool));
 		pool->trace = trace;
 		map_put(pools, trace->index, pool);
 	}
+	return pool;
+}
+
+void pools_add(struct map *pools, const struct half *server)
+{
+	const struct rpc_fact *fact = &server->fact;
+	const u64 *ns = fact->phases.ns;
+	u64 working = ns[PHASE_SERVICE] + ns[PHASE_SQ_WAIT];
+	struct stint *stint;
+	struct pool *pool;
+
+	if (!fact->timed || fact->partial || fact->outcome != OUTCOME_DONE ||
+	    !phases_have(&fact->phases, PHASE_PICKUP))
+		return;
+	pool = pool_of(pools, server->place.trace);
 	stint = &pool->recent[pool->calls++ % RECENT_CALLS];
 	stint->start = fact->start + ns[PHASE_PICKUP] + ns[PHASE_READ];
 	stint->end = stint->start + working;
@@ -48,6 +55,27 @@ void pools_add(struct map *pools, const struct half *server)
 		map_put(&pool->pids, fact->pid, pool);
 	if (pool->calls <= COUNT_ALL || !(pool->calls % COUNT_EVERY))
 		pool->peak = max_u64(pool->peak, at_work_beside(pool, stint));
+}
+
+/* Where in its period a connection was busy is not known, so assume no overlap. */
+void pools_add_summed(struct map *pools, const struct summed *server)
+{
+	const struct sums *sums = &server->fact->sums;
+	const u64 *ns = sums->phases.ns;
+	struct pool *pool;
+
+	if (!sums_timed(sums) || !sums_are_steady(sums))
+		return;
+	pool = pool_of(pools, server->place.trace);
+	pool->calls += sums_timed(sums);
+	pool->queued += sums->of[RPCRDMA_SUM_QUEUED];
+	pool->waiting += ns[PHASE_PICKUP];
+	pool->working += ns[PHASE_SERVICE] + ns[PHASE_SQ_WAIT];
+	pool->stated = server->fact->threads ?: pool->stated;
+	busy_add(&pool->periods, server->time - server->fact->period,
+		 server->time);
+	pool->busy.time = min_u64(pool->busy.time + sums->of[RPCRDMA_SUM_BUSY],
+				  pool->periods.time);
 }
 
 const struct pool *pools_worst(const struct map *pools)

@@ -7,6 +7,7 @@
 #define DIAGNOSE_THREADS_H
 
 #include "diagnose/load.h"
+#include "model/summed.h"
 
 #define THREADS_MAX 4096
 #define RECENT_CALLS 128
@@ -16,17 +17,19 @@
  * @waiting: the sum of the Calls' waits for a thread
  * @working: the sum of the times for which they had one
  * @busy: for how long there was a Call in either state
+ * @periods: what sums have covered, which @busy cannot exceed
  * @queued: how many of the @calls waited longer than they were worked on
  * @pids: the threads that were seen
  * @peak: the most that were seen at work at once
+ * @stated: how many there are, if sums have said
  * @recent: when the latest Calls were worked on
  */
 struct pool {
 	const struct trace *trace;
 	u64 calls, queued, waiting, working;
-	struct busy busy;
+	struct busy busy, periods;
 	struct map pids;
-	unsigned int peak;
+	unsigned int peak, stated;
 	struct stint {
 		u64 start, end;
 	} recent[RECENT_CALLS];
@@ -34,6 +37,7 @@ struct pool {
 
 /* @pools has them by the recording's index. */
 void pools_add(struct map *pools, const struct half *server);
+void pools_add_summed(struct map *pools, const struct summed *server);
 void pools_release(struct map *pools);
 
 /* The one whose Calls waited longest in all, or NULL. */

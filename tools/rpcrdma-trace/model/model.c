@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "model/model.h"
+#include "model/summed.h"
 
 struct model *model_new(const struct model_sink *sink,
 			const struct window *window, u64 patience)
@@ -45,12 +46,31 @@ static void feed_rpc(struct model *model, const struct place *place,
 		     const struct fact *fact)
 {
 	struct half half = { *fact->rpc, *place, fact->side, fact->basis };
+	struct rpc alone;
 
 	if (place->conn && fact->basis == BASIS_MEASURED &&
 	    half.fact.outcome == OUTCOME_DONE)
 		conns_note_reply(&model->conns, place->conn);
 	model->sink->half(model->sink->context, &half);
-	join_add(&model->join, &half);
+	if (likely(!half.fact.summed)) {
+		join_add(&model->join, &half);
+		return;
+	}
+	rpc_compose(&alone, half.side == SIDE_CLIENT ? &half : NULL,
+		    half.side == SIDE_SERVER ? &half : NULL);
+	model->sink->rpc(model->sink->context, &alone);
+}
+
+static void feed_sums(struct model *model, const struct place *place,
+		      const struct fact *fact)
+{
+	struct summed summed = { fact->sums, *place, fact->side, fact->time };
+
+	if (place->conn && sums_answered(&fact->sums->sums))
+		conns_note_reply(&model->conns, place->conn);
+	if (place->conn && fact->sums->credits)
+		place->conn->level[LEVEL_CREDITS].limit = fact->sums->credits;
+	model->sink->summed(model->sink->context, &summed);
 }
 
 /* Stock events do not time an RPC that began before they were on. */
@@ -99,6 +119,13 @@ void model_feed(struct model *model, struct trace *trace,
 		if (trace->state)
 			age_state(trace, fact->rpc, model->conns.patience);
 		feed_rpc(model, &place, fact);
+		break;
+	case FACT_SUMS:
+		feed_sums(model, &place, fact);
+		break;
+	case FACT_WAITING:
+		model->sink->waiting(model->sink->context, fact->side,
+				     fact->waiting);
 		break;
 	case FACT_OVERDUE:
 		stalls_update(&model->stalls, trace, conn, fact);

@@ -26,14 +26,13 @@ enum phase phases_largest(const struct phases *phases)
 	return best;
 }
 
-/* Durations only, so the two hosts' clocks need not agree. */
-static void split_remote(struct phases *phases, const struct rpc_fact *server)
+void phases_split_remote(struct phases *phases, const struct phases *server)
 {
 	u64 left = phases->ns[PHASE_REMOTE];
 
 	for (enum phase p = PHASE_PICKUP; p < PHASE_SEND; p++) {
-		phases->ns[p] = min_u64(server->phases.ns[p], left);
-		phases->known |= server->phases.known & BIT(p);
+		phases->ns[p] = min_u64(server->ns[p], left);
+		phases->known |= server->known & BIT(p);
 		left -= phases->ns[p];
 	}
 	phases->ns[PHASE_NETWORK] = left;
@@ -65,7 +64,7 @@ void rpc_compose(struct rpc *rpc, const struct half *client,
 	rpc->phases = lead->fact.phases;
 	if (client && server && phases_have(&rpc->phases, PHASE_REMOTE) &&
 	    accounts_for_server(&server->fact))
-		split_remote(&rpc->phases, &server->fact);
+		phases_split_remote(&rpc->phases, &server->fact.phases);
 
 	for (enum phase p = 0; p < PHASE_NR; p++)
 		sum += rpc->phases.ns[p];

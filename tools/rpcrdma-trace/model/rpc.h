@@ -47,6 +47,12 @@ const char *outcome_name(enum outcome outcome);
 /* The phase that took longest, or PHASE_NR if none is known. */
 enum phase phases_largest(const struct phases *phases);
 
+/*
+ * Put the @server's phases and the network in place of a client's remote. They are
+ * durations, so the two hosts' clocks need not agree.
+ */
+void phases_split_remote(struct phases *phases, const struct phases *server);
+
 /* One of @client and @server may be NULL. @rpc points to them. */
 void rpc_compose(struct rpc *rpc, const struct half *client,
 		 const struct half *server);

@@ -12,11 +12,14 @@ struct fault;
 struct half;
 struct rpc;
 struct stall;
+struct summed;
 
 /**
  * struct model_sink - the callbacks
  * @half: one side's view of an RPC has ended
  * @rpc: the same, later, with the other side's view if there is one
+ * @summed: some RPCs have ended, of which only sums are known
+ * @waiting: a live dump shows something unfinished
  * @level: a queue's level was seen
  * @stall: a connection has stalled, or an attempt at one has
  * @state: a trace has a new state of its machine
@@ -29,6 +32,9 @@ struct model_sink {
 	void *context;
 	void (*half)(void *context, const struct half *half);
 	void (*rpc)(void *context, const struct rpc *rpc);
+	void (*summed)(void *context, const struct summed *summed);
+	void (*waiting)(void *context, enum side side,
+			const struct waiting_fact *waiting);
 	void (*level)(void *context, const struct conn *conn,
 		      enum level_kind kind, u64 time, u32 used);
 	void (*stall)(void *context, const struct stall *stall);

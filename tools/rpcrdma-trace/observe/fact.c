@@ -62,3 +62,23 @@ const char *device_get(const struct device_fact *device, const char *key)
 			return device->details[i].value;
 	return "";
 }
+
+enum phase phase_by_number(u64 number)
+{
+#define PHASE_NUMBER(id, ...) [RPCRDMA_PENDING_##id] = PHASE_##id,
+	static const enum phase phases[] = { PHASES(PHASE_NUMBER, PHASE_NUMBER,
+						    PHASE_IGNORE) };
+
+	return number < ARRAY_SIZE(phases) ? phases[number] : PHASE_OTHER;
+}
+
+const u64 bucket_limits[RPCRDMA_NR_BUCKETS] = { RPCRDMA_BUCKET_EDGES };
+
+void sums_add(struct sums *to, const struct sums *from)
+{
+	for (enum rpcrdma_sum sum = 0; sum < RPCRDMA_NR_SUMS; sum++)
+		to->of[sum] += from->of[sum];
+	for (enum phase p = 0; p < PHASE_NR; p++)
+		to->phases.ns[p] += from->phases.ns[p];
+	to->phases.known |= from->phases.known;
+}

@@ -55,6 +55,9 @@ static inline bool phases_have(const struct phases *phases, enum phase phase)
 	return phases->known & BIT(phase);
 }
 
+/* The phase that the module's events give as @number; PHASE_OTHER if none. */
+enum phase phase_by_number(u64 number);
+
 enum outcome {
 	OUTCOME_UNKNOWN, /* the recording does not show the end */
 	OUTCOME_DONE,
@@ -88,6 +91,7 @@ enum queue_part {
  * @replies: how many Replies the client matched to it
  * @timed: @start, @end and @phases are of use
  * @partial: it began before the kernel started to measure
+ * @summed: it is in a FACT_SUMS too, and is stated because it is unusual
  */
 struct rpc_fact {
 	const struct procedure *proc;
@@ -102,6 +106,59 @@ struct rpc_fact {
 	u32 call_bytes, reply_bytes;
 	u32 calls, replies;
 	bool has_xid, has_uid, timed, partial, queue_measured, sleeps_seen;
+	bool summed;
+};
+
+/* What some RPCs of one side add up to. Those that are partial are in no phase. */
+struct sums {
+	u64 of[RPCRDMA_NR_SUMS];
+	struct phases phases;
+};
+
+void sums_add(struct sums *to, const struct sums *from);
+
+/* How many of them are in the phases */
+static inline u64 sums_timed(const struct sums *sums)
+{
+	return sub_or_zero(sums->of[RPCRDMA_SUM_RPCS],
+			   sums->of[RPCRDMA_SUM_PARTIAL]);
+}
+
+static inline u64 sums_answered(const struct sums *sums)
+{
+	return sub_or_zero(sums->of[RPCRDMA_SUM_RPCS],
+			   sums->of[RPCRDMA_SUM_FAILED]);
+}
+
+/* Each was answered at the first try, so their times say how fast the system is. */
+static inline bool sums_are_steady(const struct sums *sums)
+{
+	return !sums->of[RPCRDMA_SUM_FAILED] &&
+	       !sums->of[RPCRDMA_SUM_RETRANS] && !sums->of[RPCRDMA_SUM_BACKOFF];
+}
+
+/* The longest time in each bucket of a struct sums_fact */
+extern const u64 bucket_limits[RPCRDMA_NR_BUCKETS];
+
+/**
+ * struct sums_fact - the RPCs that ended on one connection in the last @period
+ * @phase: PHASE_NR; or else all is 0 but @buckets, which are of that phase's times
+ * @slowest: the time of the longest of them
+ * @threads: a server's, and @credits a client's; 0 if unknown
+ */
+struct sums_fact {
+	struct sums sums;
+	enum phase phase;
+	u64 period, slowest;
+	u32 slowest_xid, threads, credits;
+	u32 buckets[RPCRDMA_NR_BUCKETS];
+};
+
+/* An RPC that is unfinished, or else a client's transport that is @connecting */
+struct waiting_fact {
+	struct address peer;
+	u64 age;
+	bool connecting;
 };
 
 /* Who a connection is. Members that are unknown are zero. */
@@ -357,6 +414,8 @@ enum fact_kind {
 	FACT_FLUSH,
 	FACT_CLOSE, /* may come again, to correct an inferred one */
 	FACT_RPC,
+	FACT_SUMS,
+	FACT_WAITING,
 	FACT_OVERDUE,
 	FACT_FAULT,
 	FACT_STACK,
@@ -382,6 +441,8 @@ struct fact {
 		const struct levels_fact *levels;
 		const struct close_fact *close;
 		const struct rpc_fact *rpc;
+		const struct sums_fact *sums;
+		const struct waiting_fact *waiting;
 		const struct overdue_fact *overdue;
 		const struct fault_fact *fault;
 		const struct stack_fact *stack;

@@ -5,6 +5,7 @@
 #include "observe/module.h"
 #include "observe/results.h"
 #include "observe/server.h"
+#include "observe/sums.h"
 
 static void read_phases(struct phases *phases, const struct event *ev,
 			u64 total)
@@ -74,7 +75,7 @@ static void read_task(struct observer *o, const struct event *ev,
 	rpc->queued[QUEUED_BACKOFF] = event_duration(ev, F_BACKOFF_US);
 }
 
-static void on_rpc_done(struct observer *o, const struct event *ev)
+static void state_rpc(struct observer *o, const struct event *ev, bool summed)
 {
 	struct tracked_conn *conn;
 	struct fault_fact fault;
@@ -82,6 +83,7 @@ static void on_rpc_done(struct observer *o, const struct event *ev)
 	struct fact fact;
 
 	read_rpc(o, ev, &rpc);
+	rpc.summed = summed;
 	conn = conn_get_live(o, ev, QUEUE_SEND, rpc.status ? 0 : rpc.start);
 	if (event_side(ev) == SIDE_CLIENT) {
 		rpc.posted = rpc.start + rpc.phases.ns[PHASE_QUEUE] +
@@ -125,6 +127,17 @@ static void on_rpc_done(struct observer *o, const struct event *ev)
 		result_judge(o, &fact);
 		emit(o, &fact);
 	}
+}
+
+static void on_rpc_done(struct observer *o, const struct event *ev)
+{
+	state_rpc(o, ev, false);
+}
+
+static void on_rpc_unusual(struct observer *o, const struct event *ev)
+{
+	if (sums_stand_alone(o, event_side(ev)))
+		state_rpc(o, ev, true);
 }
 
 static void check_levels(struct observer *o, const struct tracked_conn *conn,
@@ -200,6 +213,8 @@ const struct tracker module_tracker = {
 	.follow = {
 		[EV_XPRTRDMA_RPC_DONE] = on_rpc_done,
 		[EV_SVCRDMA_RPC_DONE] = on_rpc_done,
+		[EV_XPRTRDMA_RPC_UNUSUAL] = on_rpc_unusual,
+		[EV_SVCRDMA_RPC_UNUSUAL] = on_rpc_unusual,
 		[EV_RPCRDMA_CONN] = on_conn,
 	},
 };

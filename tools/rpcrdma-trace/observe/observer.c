@@ -19,6 +19,7 @@
 #include "observe/server.h"
 #include "observe/server/replies.h"
 #include "observe/server/requests.h"
+#include "observe/sums.h"
 #include "observe/waits.h"
 
 /* In the order in which they advance: each may ask those that come after it. */
@@ -32,6 +33,7 @@ static const struct tracker *const trackers[] = {
 	&module_tracker,       &note_tracker,
 	&result_tracker,       &count_tracker,
 	&log_tracker,	       &sample_tracker,
+	&sum_tracker,
 };
 
 static void (*follow[EV_NR])(struct observer *o, const struct event *ev);

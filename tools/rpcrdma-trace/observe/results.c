@@ -6,12 +6,9 @@
 
 #define NFS_PORT 2049
 
-/* RFC 5531: AUTH_ERROR is five words, and any other Reply has at least six. */
-#define AUTH_ERROR_BYTES 20
-
 static enum fault_kind kind_of(struct observer *o, const struct rpc_fact *rpc)
 {
-	if (rpc->reply_bytes == AUTH_ERROR_BYTES)
+	if (rpc->reply_bytes == RPCRDMA_AUTH_ERROR_BYTES)
 		return FAULT_DENIED;
 	switch (-rpc->result) {
 	case ESTALE:

@@ -30,14 +30,21 @@ static inline unsigned int hist_bucket(u64 value)
 	return (shift << HIST_STEP_BITS) + (value >> shift);
 }
 
-static inline void hist_add(struct hist *hist, u64 value)
+/* @count is not 0. */
+static inline void hist_add_many(struct hist *hist, u64 value, u64 count)
 {
-	if (!hist->count++ || value < hist->min)
+	if (!hist->count || value < hist->min)
 		hist->min = value;
 	if (value > hist->max)
 		hist->max = value;
-	hist->sum += value;
-	hist->buckets[hist_bucket(value)]++;
+	hist->count += count;
+	hist->sum += value * count;
+	hist->buckets[hist_bucket(value)] += count;
+}
+
+static inline void hist_add(struct hist *hist, u64 value)
+{
+	hist_add_many(hist, value, 1);
 }
 
 static inline u64 hist_mean(const struct hist *hist)

@@ -23,7 +23,7 @@ static void describe_row(struct json_object *values, const struct frame *frame,
 	const struct conn_fact *identity = &row->identity;
 	const struct levels_fact *levels = &row->levels;
 	const struct row_counts *counts = &row->counts;
-	bool ours = frame->module == MODULE_OURS;
+	bool ours = frame_is_exact(frame);
 	char key[32];
 
 	values_number(values, "conn", identity->number);
@@ -71,6 +71,8 @@ void frame_print_lines(const struct frame *frame)
 {
 	printf("%s module=%s connections=%zu lost_events=%llu", frame->time.s,
 	       module_kind_name(frame->module), frame->count, frame->lost);
+	if (frame->attached)
+		printf(" attached=bpf");
 	if (frame->tcp_mounts)
 		printf(" tcp_mounts=%llu", frame->tcp_mounts);
 	putchar('\n');
@@ -95,6 +97,8 @@ void frame_print_json(const struct frame *frame)
 	values_number(values, "schema", 1);
 	values_string(values, "time", frame->time.s);
 	values_string(values, "module", module_kind_name(frame->module));
+	values_add(values, "attached",
+		   json_object_new_boolean(frame->attached));
 	values_number(values, "interval_us", frame->elapsed / NSEC_PER_USEC);
 	values_number(values, "lost_events", frame->lost);
 	values_number(values, "tcp_mounts", frame->tcp_mounts);

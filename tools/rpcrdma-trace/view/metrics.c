@@ -47,9 +47,10 @@ static const struct {
 	[CREDITS] = { "credits", "Credits that the server grants.", true },
 };
 
-static const u64 bucket_limits_us[] = { 50,	100,	 250,	  500,	 1000,
-					2500,	5000,	 10000,	  25000, 100000,
-					250000, 1000000, 10000000 };
+static const u64 bucket_limits_us[] = { 5,	10,	25,	 50,
+					100,	250,	500,	 1000,
+					2500,	5000,	10000,	 25000,
+					100000, 250000, 1000000, 10000000 };
 
 struct series {
 	enum side side;
@@ -57,6 +58,7 @@ struct series {
 	u64 values[METRIC_NR], nfs_faults[NFS_FAULT_NR];
 	u64 buckets[ARRAY_SIZE(bucket_limits_us)];
 	u64 timed, total_ns, phase_ns[PHASE_NR];
+	u64 oldest_ns, reconnecting;
 };
 
 static struct series *add_series(struct metrics *metrics, u64 key,
@@ -122,6 +124,47 @@ void metrics_rpc(struct metrics *metrics, const struct half *half)
 		series->phase_ns[i] += rpc->phases.ns[i];
 }
 
+void metrics_summed(struct metrics *metrics, const struct summed *summed)
+{
+	const struct sums *sums = &summed->fact->sums;
+	struct series *series;
+
+	if (summed->fact->phase != PHASE_NR)
+		return;
+	series = series_of(metrics, summed->side, peer_of(summed->place.conn));
+	series->values[RPCS] += sums->of[RPCRDMA_SUM_RPCS];
+	series->values[FAILED_RPCS] += sums->of[RPCRDMA_SUM_FAILED];
+	series->values[CALL_BYTES] += sums->of[RPCRDMA_SUM_CALL_BYTES];
+	series->values[REPLY_BYTES] += sums->of[RPCRDMA_SUM_REPLY_BYTES];
+	series->timed += summed_within(summed, UINT64_MAX);
+	series->total_ns += sums->of[RPCRDMA_SUM_TOTAL];
+	for (size_t i = 0; i < ARRAY_SIZE(bucket_limits_us); i++)
+		series->buckets[i] +=
+			summed_within(summed,
+				      bucket_limits_us[i] * NSEC_PER_USEC);
+	for (size_t i = 0; i < PHASE_NR; i++)
+		series->phase_ns[i] += sums->phases.ns[i];
+}
+
+void metrics_waiting(struct metrics *metrics, enum side side,
+		     const struct waiting_fact *waiting)
+{
+	struct series *series = series_of(metrics, side, &waiting->peer);
+
+	if (waiting->connecting)
+		series->reconnecting++;
+	else
+		series->oldest_ns = max_u64(series->oldest_ns, waiting->age);
+}
+
+void metrics_forget_waiting(struct metrics *metrics)
+{
+	for (size_t i = 0; i < metrics->count; i++) {
+		metrics->series[i]->oldest_ns = 0;
+		metrics->series[i]->reconnecting = 0;
+	}
+}
+
 /* Trouble that has no connection may name its peer all the same. */
 static struct series *series_at(struct metrics *metrics, enum side side,
 				const struct conn *conn,
@@ -142,6 +185,7 @@ void metrics_alert(struct metrics *metrics, const struct alert *alert)
 
 	series_at(metrics, alert->side, alert->conn, alert->peer)
 		->values[counters[alert->kind]]++;
+	metrics->by_cause[alert->side][alert->cause]++;
 }
 
 void metrics_nfs_fault(struct metrics *metrics, const struct fault *fault,
@@ -241,12 +285,71 @@ static void put_errors(FILE *out, const struct rpc_errors *errors)
 	}
 }
 
+/* A counter that begins at 0 shows its first increase. */
+static void put_causes(FILE *out, const struct metrics *metrics)
+{
+	put_head(
+		out, "errors_by_cause_total", "counter",
+		"Errors, lost connections and stalls, by their cause where one event shows it, and else by the code of their finding.");
+	for (enum side side = 0; side < SIDE_NR; side++)
+		for (enum code code = 0; code < CODE_NR; code++)
+			if (code_types[code].severity == SEVERITY_ERROR ||
+			    metrics->by_cause[side][code])
+				fprintf(out,
+					"rpcrdma_errors_by_cause_total{side=\"%s\",cause=\"%s\"} %llu\n",
+					side_name(side), code_name(code),
+					metrics->by_cause[side][code]);
+}
+
+static void put_waiting(FILE *out, const struct metrics *metrics)
+{
+	put_head(out, "oldest_rpc_age_seconds", "gauge",
+		 "How long the oldest unfinished RPC has been under way.");
+	for (size_t i = 0; i < metrics->count; i++) {
+		put_start(out, "oldest_rpc_age_seconds", metrics->series[i]);
+		put_seconds(out, metrics->series[i]->oldest_ns);
+	}
+	put_head(out, "reconnecting_connections", "gauge",
+		 "A client's transports that want a connection and have none.");
+	for (size_t i = 0; i < metrics->count; i++) {
+		if (metrics->series[i]->side != SIDE_CLIENT)
+			continue;
+		put_start(out, "reconnecting_connections", metrics->series[i]);
+		fprintf(out, "} %llu\n", metrics->series[i]->reconnecting);
+	}
+}
+
+/* A client cannot tell the network's time from the server's. */
+static void put_bottlenecks(FILE *out, const struct frame *frame)
+{
+	put_head(
+		out, "bottleneck_ratio", "gauge",
+		"What most of the RPCs' time went on in the last interval, and its share.");
+	for (enum side side = 0; side < SIDE_NR; side++) {
+		const double *spent = frame->spent[side];
+		enum code most = 0;
+
+		for (enum code code = 0; code < CODE_NR; code++)
+			if (spent[code] > spent[most])
+				most = code;
+		if (spent[most] > 0)
+			fprintf(out,
+				"rpcrdma_bottleneck_ratio{side=\"%s\",code=\"%s\"} %.3f\n",
+				side_name(side),
+				side == SIDE_CLIENT && most == CODE_NETWORK ?
+					"network_or_server" :
+					code_name(most),
+				spent[most]);
+	}
+}
+
 static void put_metrics(FILE *out, const struct metrics *metrics,
 			const struct frame *frame)
 {
 	/* Counters outlast the module that moved them. */
-	bool ours = metrics->had_our_module;
-	bool gauges = ours && frame->module != MODULE_STOCK;
+	bool ours = metrics->was_exact;
+	bool gauges = ours &&
+		      (frame->module != MODULE_STOCK || frame->attached);
 
 	put_head(out, "trace_info", "gauge", "Which rpcrdma module is traced.");
 	fprintf(out,
@@ -273,6 +376,7 @@ static void put_metrics(FILE *out, const struct metrics *metrics,
 		 "NFS mounts that go over TCP, not RDMA.");
 	fprintf(out, "rpcrdma_tcp_mounts %llu\n", frame->tcp_mounts);
 	put_errors(out, &frame->errors);
+	put_causes(out, metrics);
 	put_head(out, "nfs_faults_total", "counter",
 		 "Faults above the transport, by the code of their finding.");
 	for (size_t i = 0; i < metrics->count; i++)
@@ -281,6 +385,10 @@ static void put_metrics(FILE *out, const struct metrics *metrics,
 		 "How long RPCs took.");
 	for (size_t i = 0; i < metrics->count; i++)
 		put_histogram(out, metrics->series[i]);
+	if (gauges) {
+		put_waiting(out, metrics);
+		put_bottlenecks(out, frame);
+	}
 	if (!ours)
 		return;
 	put_head(out, "rpc_phase_seconds_total", "counter",
@@ -297,7 +405,7 @@ int metrics_write(struct metrics *metrics, const struct frame *frame,
 
 	if (code)
 		return code;
-	metrics->had_our_module |= frame->module == MODULE_OURS;
+	metrics->was_exact |= frame_is_exact(frame);
 	set_gauges(metrics, frame);
 	put_metrics(out.stream, metrics, frame);
 	return outfile_commit(&out, err);

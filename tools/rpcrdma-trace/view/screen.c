@@ -145,7 +145,7 @@ static void put_row(struct screen *screen, const struct frame *frame,
 {
 	const struct levels_fact *levels = &row->levels;
 	const struct row_counts *counts = &row->counts;
-	bool ours = frame->module == MODULE_OURS;
+	bool ours = frame_is_exact(frame);
 	struct address_text peer = address_text(&row->identity.peer);
 	struct label rate = text_count((u64)frame_rate(frame, counts->rpcs));
 	struct label bytes = text_bytes((u64)frame_rate(frame, counts->bytes));
@@ -207,7 +207,7 @@ void screen_draw(struct screen *screen, const struct frame *frame)
 	screen->first = min_u64(screen->first, sub_or_zero(frame->count, 1));
 	put_line(screen, A_NORMAL, title);
 	put_line(screen, A_NORMAL, "q: quit  p: phases  arrows: scroll");
-	if (frame->module == MODULE_STOCK)
+	if (frame->module == MODULE_STOCK && !frame->attached)
 		put_line(
 			screen, A_NORMAL,
 			"Stock events show no connections, bytes, phases, Send Queue or server latency.");

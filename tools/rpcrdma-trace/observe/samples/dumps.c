@@ -38,24 +38,34 @@ static void add_dumped_transport(const struct record *r, bool connecting)
 	transport->status = event_int(r->ev, F_STATUS);
 }
 
+static void state_waiting(struct observer *o, const struct event *ev, u64 phase)
+{
+	struct fact fact = { .kind = FACT_WAITING,
+			     .basis = BASIS_MEASURED,
+			     .side = event_side(ev),
+			     .time = o->now };
+
+	fact.waiting = &(struct waiting_fact){
+		.peer = event_address(ev, S_PEER),
+		.age = event_duration(ev, F_AGE_US),
+		.connecting = phase == RPCRDMA_PENDING_CONNECT,
+	};
+	if (phase != RPCRDMA_PENDING_CLOSE)
+		emit(o, &fact);
+}
+
 void dump_note_pending(struct observer *o, const struct event *ev)
 {
-	static const enum phase phases[] = {
-		[RPCRDMA_PENDING_QUEUE] = PHASE_QUEUE,
-		[RPCRDMA_PENDING_MARSHAL] = PHASE_MARSHAL,
-		[RPCRDMA_PENDING_REMOTE] = PHASE_REMOTE,
-		[RPCRDMA_PENDING_INVALIDATE] = PHASE_INVALIDATE,
-		[RPCRDMA_PENDING_PICKUP] = PHASE_PICKUP,
-		[RPCRDMA_PENDING_READ] = PHASE_READ,
-		[RPCRDMA_PENDING_SERVICE] = PHASE_SERVICE,
-		[RPCRDMA_PENDING_SQ_WAIT] = PHASE_SQ_WAIT,
-		[RPCRDMA_PENDING_SEND] = PHASE_SEND,
-	};
-	struct record r = { o, ev, .state = state_for_dump(o, ev) };
 	struct procedures *procedures = o->options.procedures;
 	u64 phase = event_num(ev, F_PHASE);
+	struct record r = { o, ev, .state = NULL };
 	struct pending *rpc;
 
+	/* Live tracing that takes no samples dumps only to see what waits now. */
+	if (o->options.live && !o->samples->marked)
+		state_waiting(o, ev, phase);
+	else
+		r.state = state_for_dump(o, ev);
 	if (!r.state)
 		return;
 	if (phase == RPCRDMA_PENDING_CONNECT ||
@@ -68,7 +78,7 @@ void dump_note_pending(struct observer *o, const struct event *ev)
 		return;
 	item_measure(&rpc->item, event_duration(ev, F_AGE_US));
 	rpc->side = event_side(ev);
-	rpc->at = phase < ARRAY_SIZE(phases) ? phases[phase] : PHASE_OTHER;
+	rpc->at = phase_by_number(phase);
 	rpc->xid = event_num(ev, F_XID);
 	rpc->queued = rpc->xid ? QUEUED_NR : QUEUED_CREDIT;
 	rpc->conn = event_num(ev, F_CONN);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "source/dat/datfile.h"
+#include "source/system/host.h"
 #include "util/outfile.h"
 
 #define OPTION_END 0
@@ -13,6 +15,8 @@
 
 /* For task names, symbols and the rest of the header beside the formats. */
 #define HEADER_SLACK (128 << 10)
+
+#define NAMES_MAX 2048
 
 int datfile_open(struct datfile *file, const char *dir,
 		 const struct formats *formats, unsigned int cpus,
@@ -42,6 +46,10 @@ void datfile_add(struct datfile *file, const struct raw_event *event)
 		file->events++;
 		file->lost += event->lost;
 		symbols_note(&file->symbols, file->formats, event);
+		if (file->names_tasks && raw_pid(event) &&
+		    file->pids.count < NAMES_MAX)
+			map_put(&file->pids, raw_pid(event),
+				GUINT_TO_POINTER(raw_pid(event)));
 	}
 }
 
@@ -79,6 +87,23 @@ static void put_tracefs_file(FILE *out, size_t size_size, const char *tracefs,
 		fclose(in);
 	free(text);
 	free(path);
+}
+
+/* A task that has ended by now goes without. */
+static void put_names(FILE *out, const struct map *pids)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	char path[32], name[32];
+	void *pid;
+
+	for (size_t i = 0; (pid = map_next(pids, &i));) {
+		snprintf(path, sizeof(path), "/proc/%u/comm",
+			 GPOINTER_TO_UINT(pid));
+		if (*host_read_line(path, name, sizeof(name)))
+			g_string_append_printf(text, "%u %s\n",
+					       GPOINTER_TO_UINT(pid), name);
+	}
+	put_text(out, 8, text->str);
 }
 
 static bool in_system(const struct format *format, const char *system)
@@ -190,7 +215,10 @@ static int put_file(FILE *out, struct datfile *file, const char *tracefs)
 	put_text(out, 4, symbols);
 	free(symbols);
 	put_tracefs_file(out, 4, tracefs, "printk_formats");
-	put_tracefs_file(out, 8, tracefs, "saved_cmdlines");
+	if (file->names_tasks)
+		put_names(out, &file->pids);
+	else
+		put_tracefs_file(out, 8, tracefs, "saved_cmdlines");
 	put_number(out, 4, file->cpus);
 	put_options(out);
 	return put_data(out, file);
@@ -253,6 +281,7 @@ char *datfile_save(struct datfile *file, const char *path, bool replace,
 
 void datfile_close(struct datfile *file)
 {
+	map_clear(&file->pids, NULL);
 	spool_free(file->spool);
 	symbols_free(&file->symbols);
 	*file = (struct datfile){};

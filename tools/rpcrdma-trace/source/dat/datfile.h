@@ -16,6 +16,8 @@ struct datfile {
 	unsigned int cpus;
 	struct spool *spool;
 	struct symbols symbols;
+	bool names_tasks; /* the user's: the kernel has not noted their names */
+	struct map pids; /* of those tasks */
 	u64 events, lost;
 	int failure; /* the -errno that ended datfile_add(), or 0 */
 };

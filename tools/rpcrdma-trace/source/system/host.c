@@ -62,6 +62,14 @@ static int tracefs_refusal(const char *name, int mode)
 	return access(path, mode) ? -errno : 0;
 }
 
+bool host_has_event(const char *system, const char *event)
+{
+	char name[NAME_MAX];
+
+	snprintf(name, sizeof(name), "events/%s/%s", system, event);
+	return !tracefs_refusal(name, F_OK);
+}
+
 enum module_kind host_module(void)
 {
 	if (!access(DUMP_PARAMETER, F_OK))

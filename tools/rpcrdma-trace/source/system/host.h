@@ -35,6 +35,8 @@ bool host_module_is_live(void);
 /* Where tracefs is mounted, or NULL. */
 const char *host_tracefs(void);
 
+bool host_has_event(const char *system, const char *event);
+
 /* The next thing that would stop tracing, or NULL. Start with *@cursor = 0. */
 const struct obstacle *host_next_obstacle(size_t *cursor);
 

@@ -85,7 +85,7 @@ static const char *read_number(const struct field *f, const char *p,
 /* "ARRAY[02, 00, a3, ea]" */
 static const char *read_array(const char *p, struct value *v)
 {
-	char bytes[VALUE_TEXT_SIZE] = "";
+	char bytes[128] = "";
 	size_t len = 0;
 
 	for (p += strlen(ARRAY_OPEN); *p != ']'; p += strspn(p, ", ")) {

@@ -6,7 +6,8 @@
 #include "source/catalogue.h"
 #include "util/address.h"
 
-#define VALUE_TEXT_SIZE 128
+/* The longest word that an event has is a histogram. */
+#define VALUE_TEXT_SIZE 1024
 
 /* @text is empty, or @address unknown, where the kernel had none to print. */
 struct value {

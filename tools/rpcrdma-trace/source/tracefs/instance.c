@@ -124,6 +124,7 @@ static int open_reader(struct instance *instance, unsigned int cpu,
 	snprintf(file, sizeof(file), "per_cpu/cpu%u/trace_pipe_raw", cpu);
 	reader->instance = instance;
 	reader->event.cpu = cpu;
+	reader->event.flown = instance->kind == INSTANCE_FLIGHT;
 	reader->page = xzalloc(getpagesize());
 	reader->kbuf =
 		kbuffer_alloc(instance->long_size == 8 ? KBUFFER_LSIZE_8 :
@@ -197,6 +198,12 @@ char *instance_read(const struct instance *instance, const char *fmt, ...)
 	vsnprintf(file, sizeof(file), fmt, args);
 	va_end(args);
 	return tracefs_instance_file_read(instance->fs, file, NULL);
+}
+
+void instance_forgo_names(struct instance *instance)
+{
+	tracefs_instance_file_write(instance->fs, "options/record-cmd", "0");
+	tracefs_instance_file_write(instance->fs, "options/record-tgid", "0");
 }
 
 static bool set_event(struct instance *instance, const char *system,

@@ -28,6 +28,9 @@ enum instance_kind {
 	INSTANCE_RARE,
 	/* A quarter of a buffer does, and a full buffer loses its oldest. */
 	INSTANCE_BULK,
+	/* The same, but it is read only now and then. */
+	INSTANCE_FLIGHT,
+	INSTANCE_KINDS
 };
 
 /* All zeroes is an instance that was never created. */
@@ -56,6 +59,12 @@ void instance_destroy(struct instance *instance);
 /* The text of one of its files, for the caller to free, or NULL. */
 __printf(2, 3) char *instance_read(const struct instance *instance,
 				   const char *fmt, ...);
+
+/*
+ * Spare each context switch the cost of noting its tasks' names for this instance.
+ * Do it before any event is enabled.
+ */
+void instance_forgo_names(struct instance *instance);
 
 /* @filter may be NULL. */
 int instance_enable(struct instance *instance, const char *system,

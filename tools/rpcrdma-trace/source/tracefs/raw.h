@@ -17,7 +17,8 @@
 struct raw_event {
 	u64 ts; /* CLOCK_MONOTONIC, in nanoseconds */
 	u64 lost; /* events lost on this CPU just before this one */
-	u32 cpu;
+	u16 cpu;
+	bool flown; /* it is from the flight ring; see tracer.h */
 	u32 size; /* a multiple of 4 */
 	const void *data;
 };
@@ -31,6 +32,15 @@ static inline u16 raw_type(const struct raw_event *event)
 
 	memcpy(&type, event->data, sizeof(type));
 	return type;
+}
+
+/* The task that it happened in, or 0. */
+static inline u32 raw_pid(const struct raw_event *event)
+{
+	u32 pid;
+
+	memcpy(&pid, (const u8 *)event->data + sizeof(u32), sizeof(pid));
+	return pid;
 }
 
 #endif

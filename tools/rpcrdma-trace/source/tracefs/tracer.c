@@ -25,16 +25,27 @@
 
 static const struct trace_rule marker_rule = { .class = CLASS_MARKER };
 
-static size_t reader_count(const struct tracer *tracer)
+static struct instance *rare(struct tracer *tracer)
 {
-	return tracer->rare.cpus + tracer->bulk.cpus;
+	return &tracer->instances[INSTANCE_RARE];
+}
+
+/* The flight ring's come last. */
+static size_t reader_count(const struct tracer *tracer, bool with_flight)
+{
+	const struct instance *instances = tracer->instances;
+
+	return instances[INSTANCE_RARE].cpus + instances[INSTANCE_BULK].cpus +
+	       (with_flight ? instances[INSTANCE_FLIGHT].cpus : 0);
 }
 
 static struct cpu_reader *reader_at(const struct tracer *tracer, size_t i)
 {
-	if (i < tracer->rare.cpus)
-		return &tracer->rare.readers[i];
-	return &tracer->bulk.readers[i - tracer->rare.cpus];
+	const struct instance *instance = tracer->instances;
+
+	for (; i >= instance->cpus; instance++)
+		i -= instance->cpus;
+	return &instance->readers[i];
 }
 
 static void allow_files(rlim_t count)
@@ -47,25 +58,32 @@ static void allow_files(rlim_t count)
 	}
 }
 
-static const struct format *learn(struct tracer *tracer, const char *system,
-				  const char *event,
-				  const struct trace_rule *rule)
+const struct format *tracer_learn(struct tracer *tracer, const char *system,
+				  char *text, const struct trace_rule *rule)
 {
 	const struct format *format =
-		formats_add(&tracer->formats, system,
-			    instance_read(&tracer->rare, "events/%s/%s/format",
-					  system, event));
+		formats_add(&tracer->formats, system, text);
 
 	if (format)
 		map_put(&tracer->rules, format->event->id, (void *)rule);
 	return format;
 }
 
+static const struct format *learn(struct tracer *tracer, const char *system,
+				  const char *event,
+				  const struct trace_rule *rule)
+{
+	return tracer_learn(tracer, system,
+			    instance_read(rare(tracer), "events/%s/%s/format",
+					  system, event),
+			    rule);
+}
+
 /* The top level's header_page describes its own pages, which can be larger. */
 static int learn_headers(struct tracer *tracer, struct error *err)
 {
-	char *page = instance_read(&tracer->rare, "events/header_page");
-	char *event = instance_read(&tracer->rare, "events/header_event");
+	char *page = instance_read(rare(tracer), "events/header_page");
+	char *event = instance_read(rare(tracer), "events/header_event");
 
 	return formats_init(&tracer->formats, page, event, err);
 }
@@ -79,13 +97,13 @@ int tracer_open(struct tracer *tracer, u64 buffer, struct error *err)
 	*tracer = (struct tracer){ .module = host_module() };
 	tracer->buffer = buffer ?: max_u64(share, BULK_MIN);
 	tracer->cpus = instance_cpus();
-	allow_files(2 * tracer->cpus + 64);
+	allow_files(INSTANCE_KINDS * tracer->cpus + 256);
 
-	code = instance_create(&tracer->rare, INSTANCE_RARE,
+	code = instance_create(rare(tracer), INSTANCE_RARE,
 			       max_u64(buffer, RARE_MIN), err);
 	if (!code)
-		code = instance_create(&tracer->bulk, INSTANCE_BULK,
-				       tracer->buffer, err);
+		code = instance_create(&tracer->instances[INSTANCE_BULK],
+				       INSTANCE_BULK, tracer->buffer, err);
 	if (!code)
 		code = learn_headers(tracer, err);
 	if (!code)
@@ -93,11 +111,37 @@ int tracer_open(struct tracer *tracer, u64 buffer, struct error *err)
 	return code;
 }
 
+void tracer_forgo_names(struct tracer *tracer)
+{
+	tracer->nameless = true;
+	instance_forgo_names(rare(tracer));
+	instance_forgo_names(&tracer->instances[INSTANCE_BULK]);
+}
+
+static int enable_in_flight(struct tracer *tracer, const char *system,
+			    const char *event, const char *filter,
+			    struct error *err)
+{
+	struct instance *flight = &tracer->instances[INSTANCE_FLIGHT];
+	int code;
+
+	if (!flight->fs) {
+		code = instance_create(flight, INSTANCE_FLIGHT, tracer->buffer,
+				       err);
+		if (code)
+			return code;
+		if (tracer->nameless)
+			instance_forgo_names(flight);
+	}
+	return instance_enable(flight, system, event, filter, err);
+}
+
 static int enable(struct tracer *tracer, const char *system, const char *event,
 		  const struct trace_rule *rule, struct error *err)
 {
-	bool bulk = rule->class == CLASS_BULK;
+	bool bulk = rule->class >= CLASS_BULK;
 	const struct format *format;
+	int code = 0;
 
 	if (tep_find_event_by_name(tracer->formats.tep, system, event))
 		return 0;
@@ -107,8 +151,14 @@ static int enable(struct tracer *tracer, const char *system, const char *event,
 				 system, event);
 	if (!bulk && !tracer->canary)
 		tracer->canary = format->event;
-	return instance_enable(bulk ? &tracer->bulk : &tracer->rare, system,
-			       event, rule->filter, err);
+	if (rule->flown || rule->class == CLASS_FLIGHT)
+		code = enable_in_flight(tracer, system, event, rule->flown,
+					err);
+	if (code || rule->class == CLASS_FLIGHT)
+		return code;
+	return instance_enable(
+		&tracer->instances[bulk ? INSTANCE_BULK : INSTANCE_RARE],
+		system, event, rule->filter, err);
 }
 
 int tracer_enable(struct tracer *tracer, const char *system,
@@ -131,19 +181,23 @@ int tracer_enable(struct tracer *tracer, const char *system,
 
 int tracer_start(struct tracer *tracer, struct error *err)
 {
-	unsigned int long_size = tracer->formats.long_size;
-	size_t readers = 2 * (size_t)tracer->cpus;
-	int code;
+	size_t readers = INSTANCE_KINDS * (size_t)tracer->cpus;
+	int code = 0;
 
 	tracer->fds = xzalloc((readers + 1) * sizeof(*tracer->fds));
-	code = instance_start(&tracer->rare, tracer->cpus, long_size, err);
-	if (code)
-		return code;
-	return instance_start(&tracer->bulk, tracer->cpus, long_size, err);
+	/* What the module has summed until now is not this tracer's to count. */
+	if (tracer->module == MODULE_OURS)
+		host_dump();
+	for (size_t i = 0; !code && i < INSTANCE_KINDS; i++)
+		if (tracer->instances[i].fs)
+			code = instance_start(&tracer->instances[i],
+					      tracer->cpus,
+					      tracer->formats.long_size, err);
+	return code;
 }
 
 /* Unloading a module takes its events away, and reloading leaves them off. */
-static bool events_are_gone(const struct tracer *tracer)
+static bool events_are_gone(struct tracer *tracer)
 {
 	const struct tep_event *event = tracer->canary;
 	char *state;
@@ -151,7 +205,7 @@ static bool events_are_gone(const struct tracer *tracer)
 
 	if (!event)
 		return false;
-	state = instance_read(&tracer->rare, "events/%s/%s/enable",
+	state = instance_read(rare(tracer), "events/%s/%s/enable",
 			      event->system, event->name);
 	gone = !state || *state != '1';
 	free(state);
@@ -162,7 +216,7 @@ void tracer_wait(struct tracer *tracer, u64 deadline, int input_fd)
 {
 	u64 sleep = min_u64(sub_or_zero(deadline, host_now()), LONGEST_SLEEP);
 	struct timespec timeout = { .tv_nsec = (long)sleep };
-	size_t count = reader_count(tracer);
+	size_t count = reader_count(tracer, tracer->flying);
 	struct pollfd input;
 	struct pollfd *fds = count ? tracer->fds : &input;
 
@@ -185,17 +239,26 @@ void tracer_wait(struct tracer *tracer, u64 deadline, int input_fd)
 	}
 }
 
-void tracer_read(struct tracer *tracer, u64 until, raw_fn fn, void *arg)
+static void read_events(struct tracer *tracer, unsigned int which, u64 until,
+			raw_fn fn, void *arg)
 {
+	struct annex *annex = tracer->annex;
+	size_t i = which & READ_HEARD ? 0 : reader_count(tracer, false);
+	u64 its_next = annex ? 0 : ~0ULL;
 	struct cpu_reader *reader;
 	struct heap heap = {};
 
-	for (size_t i = 0; i < reader_count(tracer); i++) {
+	if (annex)
+		annex->begin(annex, which, until);
+	for (; i < reader_count(tracer, which & READ_FLOWN); i++) {
 		reader = reader_at(tracer, i);
 		if (cpu_reader_peek(reader))
 			heap_push(&heap, reader->event.ts, reader);
 	}
 	while ((reader = heap_top(&heap)) && reader->event.ts <= until) {
+		if (annex && its_next <= reader->event.ts)
+			its_next =
+				annex->read(annex, reader->event.ts, fn, arg);
 		fn(&reader->event, arg);
 		if (cpu_reader_next(reader))
 			heap_replace_top(&heap, reader->event.ts);
@@ -203,6 +266,19 @@ void tracer_read(struct tracer *tracer, u64 until, raw_fn fn, void *arg)
 			heap_pop(&heap);
 	}
 	heap_clear(&heap);
+	if (annex)
+		annex->read(annex, until, fn, arg);
+}
+
+void tracer_read(struct tracer *tracer, u64 until, raw_fn fn, void *arg)
+{
+	read_events(tracer, READ_HEARD | (tracer->flying ? READ_FLOWN : 0),
+		    until, fn, arg);
+}
+
+void tracer_read_flight(struct tracer *tracer, u64 until, raw_fn fn, void *arg)
+{
+	read_events(tracer, READ_FLOWN, until, fn, arg);
 }
 
 /*
@@ -216,12 +292,12 @@ static void mark_unload(struct tracer *tracer, raw_fn fn, void *arg)
 	struct cpu_reader *first = NULL;
 
 	/* This file takes the lock that the kernel holds until they are empty. */
-	free(instance_read(&tracer->rare, "events/enable"));
+	free(instance_read(rare(tracer), "events/enable"));
 	tracer_read(tracer, host_now(), fn, arg);
 	values_string(values, "time", host_date(DATE_ISO).s);
 	tracer_mark(tracer, "unload", values);
 	json_object_put(values);
-	for (size_t i = 0; !first && i < tracer->rare.cpus; i++)
+	for (size_t i = 0; !first && i < rare(tracer)->cpus; i++)
 		if (cpu_reader_peek(reader_at(tracer, i)))
 			first = reader_at(tracer, i);
 	if (first)
@@ -230,18 +306,26 @@ static void mark_unload(struct tracer *tracer, raw_fn fn, void *arg)
 
 void tracer_stop(struct tracer *tracer, raw_fn fn, void *arg)
 {
-	tracefs_trace_off(tracer->bulk.fs);
+	/* The levels at the end tell a hang from an idle spell. */
+	tracer_dump(tracer);
+	if (tracer->annex)
+		tracer->annex->stop(tracer->annex);
+	for (size_t i = INSTANCE_BULK; i < INSTANCE_KINDS; i++)
+		if (tracer->instances[i].fs)
+			tracefs_trace_off(tracer->instances[i].fs);
 	tracer->module_gone |= events_are_gone(tracer);
 	if (tracer->module_gone)
 		mark_unload(tracer, fn, arg);
-	tracefs_trace_off(tracer->rare.fs);
-	tracer_read(tracer, ~0ULL, fn, arg);
+	tracefs_trace_off(rare(tracer)->fs);
+	tracer_read(tracer, host_now(), fn, arg);
 }
 
 void tracer_free(struct tracer *tracer)
 {
-	instance_destroy(&tracer->bulk);
-	instance_destroy(&tracer->rare);
+	if (tracer->annex)
+		tracer->annex->free(tracer->annex);
+	for (size_t i = INSTANCE_KINDS; i--;)
+		instance_destroy(&tracer->instances[i]);
 	formats_free(&tracer->formats);
 	map_clear(&tracer->rules, NULL);
 	free(tracer->fds);
@@ -254,14 +338,16 @@ void tracer_mark(struct tracer *tracer, const char *kind,
 	char *pairs = values_pairs(values);
 	char *line = xasprintf("rpcrdma-trace: %s %s", kind, pairs);
 
-	tracefs_instance_file_append(tracer->rare.fs, "trace_marker", line);
+	tracefs_instance_file_append(rare(tracer)->fs, "trace_marker", line);
 	free(line);
 	free(pairs);
 }
 
 void tracer_dump(struct tracer *tracer)
 {
-	if (tracer->module == MODULE_OURS)
+	if (tracer->annex)
+		tracer->annex->dump(tracer->annex);
+	else if (tracer->module == MODULE_OURS)
 		host_dump();
 }
 
@@ -271,14 +357,18 @@ enum event_class tracer_class(const struct tracer *tracer,
 	const struct trace_rule *rule =
 		map_get(&tracer->rules, raw_type(event));
 
-	return rule ? rule->class : CLASS_BULK;
+	if (event->flown)
+		return CLASS_FLIGHT;
+	return rule && rule->class != CLASS_FLIGHT ? rule->class : CLASS_BULK;
 }
 
 u64 tracer_lost(const struct tracer *tracer)
 {
 	u64 lost = tracer->module_gone;
 
-	for (size_t i = 0; i < reader_count(tracer); i++)
+	if (tracer->annex)
+		lost += tracer->annex->lost;
+	for (size_t i = 0; i < reader_count(tracer, false); i++)
 		lost += reader_at(tracer, i)->lost;
 	return lost;
 }

@@ -2,7 +2,9 @@
 /*
  * Traces the events that it is given in private instances, and delivers them in
  * order of time. Bulk events have an instance to themselves, so that no load
- * can cost an error or a connection's identity.
+ * can cost an error or a connection's identity. A third, the flight ring, is for
+ * those that are wanted only after trouble: the kernel overwrites them until then,
+ * and nothing is spent on reading them.
  *
  * A tracer serves one loading of the rpcrdma module, and holds no reference to
  * it: tracer_open(), tracer_enable() for each system, tracer_start(), then
@@ -12,6 +14,7 @@
 #define SOURCE_TRACEFS_TRACER_H
 
 #include "source/system/host.h"
+#include "source/tracefs/annex.h"
 #include "source/tracefs/formats.h"
 #include "source/tracefs/instance.h"
 #include "util/values.h"
@@ -22,13 +25,19 @@ enum event_class {
 	CLASS_IDENTITY, /* what the connections and devices are */
 	CLASS_RARE, /* errors, connects and closes */
 	CLASS_BULK, /* those that come with each RPC */
+	CLASS_FLIGHT, /* those in the flight ring, whatever their rule's class */
 	CLASS_NR
 };
 
-/* How to trace an event. */
+/**
+ * struct trace_rule - how to trace an event
+ * @filter: for the kernel, or NULL
+ * @flown: a filter for those that go to the flight ring instead, or NULL. In
+ *	CLASS_FLIGHT all do.
+ */
 struct trace_rule {
 	enum event_class class;
-	const char *filter; /* for the kernel, or NULL */
+	const char *filter, *flown;
 };
 
 /* All zeroes is a tracer that is not open. */
@@ -39,7 +48,11 @@ struct tracer {
 	u64 buffer; /* bytes of bulk events for each CPU */
 	struct formats formats;
 
-	struct instance rare, bulk;
+	bool nameless; /* see tracer_forgo_names() */
+	bool flying; /* the user's: tracer_read() is to read the flight ring too */
+	struct annex *annex; /* may be NULL; the tracer frees it */
+
+	struct instance instances[INSTANCE_KINDS];
 	struct map rules; /* by event type */
 	const struct tep_event *canary; /* one of the module's that is enabled */
 	u64 next_check;
@@ -51,6 +64,16 @@ struct tracer {
  * Returns 0 or -errno; either way tracer_free() must follow.
  */
 int tracer_open(struct tracer *tracer, u64 buffer, struct error *err);
+
+/*
+ * Make tracing cheaper by not having the kernel note the names of tasks. Do it
+ * before any event is enabled.
+ */
+void tracer_forgo_names(struct tracer *tracer);
+
+/* Take over @text, the format of an event that the annex makes. */
+const struct format *tracer_learn(struct tracer *tracer, const char *system,
+				  char *text, const struct trace_rule *rule);
 
 /*
  * Enable each event of @system for which @choose returns a rule, which must
@@ -73,7 +96,10 @@ void tracer_wait(struct tracer *tracer, u64 deadline, int input_fd);
 /* Pass each event that is no newer than @until to @fn. */
 void tracer_read(struct tracer *tracer, u64 until, raw_fn fn, void *arg);
 
-/* Stop tracing, and pass all that is left to @fn. */
+/* The same for what the flight ring has gathered, and nothing else. */
+void tracer_read_flight(struct tracer *tracer, u64 until, raw_fn fn, void *arg);
+
+/* Dump, stop tracing, and pass all that is left to @fn. */
 void tracer_stop(struct tracer *tracer, raw_fn fn, void *arg);
 
 void tracer_free(struct tracer *tracer);
@@ -82,13 +108,23 @@ void tracer_free(struct tracer *tracer);
 void tracer_mark(struct tracer *tracer, const char *kind,
 		 struct json_object *values);
 
-/* Trace each live connection, if the module can. */
+/* Trace each live connection and its sums, if the module or the annex can. */
 void tracer_dump(struct tracer *tracer);
 
 enum event_class tracer_class(const struct tracer *tracer,
 			      const struct raw_event *event);
 
-/* Events that were lost. A gap of unknown size counts as one. */
+/* Whether @format's events go only to the flight ring. */
+static inline bool tracer_only_flies(const struct tracer *tracer,
+				     const struct format *format)
+{
+	const struct trace_rule *rule =
+		map_get(&tracer->rules, format->event->id);
+
+	return rule && rule->class == CLASS_FLIGHT;
+}
+
+/* Events that were lost, but for the flight ring's. A gap of unknown size is one. */
 u64 tracer_lost(const struct tracer *tracer);
 
 #endif

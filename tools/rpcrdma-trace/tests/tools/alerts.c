@@ -53,7 +53,7 @@ static void switch_on(struct recording *live)
 						   MODULE_OURS :
 						   MODULE_STOCK };
 
-	profile_enable(&tracer, PROFILE_SUMMARY, NULL);
+	profile_enable(&tracer, BIT(PROFILE_SUMMARY), NULL);
 	for (enum event_id id = EV_FIRST_LISTED; id < EV_NR; id++)
 		if (!traced[id])
 			live->declared[id] = false;

@@ -227,6 +227,11 @@ void tracer_read(struct tracer *tracer __unused, u64 until, raw_fn fn,
 	}
 }
 
+void tracer_read_flight(struct tracer *tracer __unused, u64 until __unused,
+			raw_fn fn __unused, void *arg __unused)
+{
+}
+
 void tracer_stop(struct tracer *tracer, raw_fn fn, void *arg)
 {
 	tracer_read(tracer, site.now, fn, arg);
@@ -246,6 +251,11 @@ enum event_class tracer_class(const struct tracer *tracer __unused,
 			      const struct raw_event *event)
 {
 	return types[raw_type(event)].class;
+}
+
+bool profile_can_sum(const struct tracer *tracer __unused)
+{
+	return false;
 }
 
 u64 tracer_lost(const struct tracer *tracer __unused)

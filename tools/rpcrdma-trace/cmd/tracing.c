@@ -29,6 +29,9 @@ int tracing_start(struct tracing *tracing, struct error *err)
 
 	if (!code)
 		code = tracer_open(tracer, tracing->buffer, err);
+	if (!code && tracing->profile == PROFILE_WATCH &&
+	    tracer->module == MODULE_OURS)
+		code = tracer_add_flight(tracer, err);
 	/* Stock events need the names, and a recording is better for them. */
 	if (!code && tracing->profile >= PROFILE_WATCH &&
 	    profile_can_sum(tracer))

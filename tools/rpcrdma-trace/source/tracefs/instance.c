@@ -59,14 +59,31 @@ static struct tracefs_instance *create_unique(void)
 	}
 }
 
-static int create_guarded(struct instance *instance, struct error *err)
+/* Our processes take turns at what concerns all instances. Closing it unlocks. */
+static int lock_instances(void)
 {
 	char *dir = xasprintf("%s/instances", host_tracefs());
 	int dir_fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	free(dir);
+	if (dir_fd >= 0)
+		flock(dir_fd, LOCK_EX);
+	return dir_fd;
+}
+
+static void unlock_instances(int dir_fd)
+{
+	if (dir_fd >= 0)
+		close(dir_fd);
+}
+
+static int create_guarded(struct instance *instance, struct error *err)
+{
+	/* Without the lock, a new instance looks stale until it has its guard. */
+	int dir_fd = lock_instances();
 	int code = 0;
 
-	/* Without the lock, a new instance looks stale until it has its guard. */
-	if (dir_fd >= 0 && !flock(dir_fd, LOCK_EX)) {
+	if (dir_fd >= 0) {
 		tracefs_instances_walk(remove_if_stale, &dir_fd);
 		instance->fs = create_unique();
 	}
@@ -76,11 +93,9 @@ static int create_guarded(struct instance *instance, struct error *err)
 						   O_WRONLY | O_CLOEXEC);
 	if (instance->guard_fd < 0)
 		code = error_set(err, -EIO,
-				 "cannot create an instance in %s: %s", dir,
-				 strerror(errno));
-	if (dir_fd >= 0)
-		close(dir_fd);
-	free(dir);
+				 "cannot create an instance in %s/instances: %s",
+				 host_tracefs(), strerror(errno));
+	unlock_instances(dir_fd);
 	return code;
 }
 
@@ -200,10 +215,31 @@ char *instance_read(const struct instance *instance, const char *fmt, ...)
 	return tracefs_instance_file_read(instance->fs, file, NULL);
 }
 
+static bool any_event_is_on(void)
+{
+	char *pattern =
+		xasprintf("%s/{,instances/*/}events/enable", host_tracefs());
+	glob_t files = {};
+	bool on = glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &files);
+	char state[4];
+
+	for (size_t i = 0; !on && i < files.gl_pathc; i++)
+		on = *host_read_line(files.gl_pathv[i], state, sizeof(state)) !=
+		     '0';
+	globfree(&files);
+	free(pattern);
+	return on;
+}
+
+/* The kernel applies a change of this option to the events of every instance. */
 void instance_forgo_names(struct instance *instance)
 {
-	tracefs_instance_file_write(instance->fs, "options/record-cmd", "0");
-	tracefs_instance_file_write(instance->fs, "options/record-tgid", "0");
+	int dir_fd = lock_instances();
+
+	if (!any_event_is_on())
+		tracefs_instance_file_append(instance->fs, "trace_options",
+					     "norecord-cmd");
+	unlock_instances(dir_fd);
 }
 
 static bool set_event(struct instance *instance, const char *system,
@@ -218,14 +254,18 @@ static bool set_event(struct instance *instance, const char *system,
 int instance_enable(struct instance *instance, const char *system,
 		    const char *event, const char *filter, struct error *err)
 {
+	int dir_fd, code = 0;
+
 	if (filter && !set_event(instance, system, event, "filter", filter))
 		return error_set(err, -EINVAL,
 				 "the kernel refuses the filter '%s' on %s:%s",
 				 filter, system, event);
+	dir_fd = lock_instances();
 	if (!set_event(instance, system, event, "enable", "1"))
-		return error_set(err, -EIO, "cannot enable %s:%s: %s", system,
+		code = error_set(err, -EIO, "cannot enable %s:%s: %s", system,
 				 event, strerror(errno));
-	return 0;
+	unlock_instances(dir_fd);
+	return code;
 }
 
 /*

@@ -62,7 +62,7 @@ __printf(2, 3) char *instance_read(const struct instance *instance,
 
 /*
  * Spare each context switch the cost of noting its tasks' names for this instance.
- * Do it before any event is enabled.
+ * That can be done only while no event is on, here or in any other instance.
  */
 void instance_forgo_names(struct instance *instance);
 

@@ -111,29 +111,18 @@ int tracer_open(struct tracer *tracer, u64 buffer, struct error *err)
 	return code;
 }
 
+int tracer_add_flight(struct tracer *tracer, struct error *err)
+{
+	return instance_create(&tracer->instances[INSTANCE_FLIGHT],
+			       INSTANCE_FLIGHT, tracer->buffer, err);
+}
+
 void tracer_forgo_names(struct tracer *tracer)
 {
 	tracer->nameless = true;
-	instance_forgo_names(rare(tracer));
-	instance_forgo_names(&tracer->instances[INSTANCE_BULK]);
-}
-
-static int enable_in_flight(struct tracer *tracer, const char *system,
-			    const char *event, const char *filter,
-			    struct error *err)
-{
-	struct instance *flight = &tracer->instances[INSTANCE_FLIGHT];
-	int code;
-
-	if (!flight->fs) {
-		code = instance_create(flight, INSTANCE_FLIGHT, tracer->buffer,
-				       err);
-		if (code)
-			return code;
-		if (tracer->nameless)
-			instance_forgo_names(flight);
-	}
-	return instance_enable(flight, system, event, filter, err);
+	for (size_t i = 0; i < INSTANCE_KINDS; i++)
+		if (tracer->instances[i].fs)
+			instance_forgo_names(&tracer->instances[i]);
 }
 
 static int enable(struct tracer *tracer, const char *system, const char *event,
@@ -152,8 +141,8 @@ static int enable(struct tracer *tracer, const char *system, const char *event,
 	if (!bulk && !tracer->canary)
 		tracer->canary = format->event;
 	if (rule->flown || rule->class == CLASS_FLIGHT)
-		code = enable_in_flight(tracer, system, event, rule->flown,
-					err);
+		code = instance_enable(&tracer->instances[INSTANCE_FLIGHT],
+				       system, event, rule->flown, err);
 	if (code || rule->class == CLASS_FLIGHT)
 		return code;
 	return instance_enable(

@@ -65,9 +65,12 @@ struct tracer {
  */
 int tracer_open(struct tracer *tracer, u64 buffer, struct error *err);
 
+/* Create the flight ring, for rules that use it. Returns 0 or -errno. */
+int tracer_add_flight(struct tracer *tracer, struct error *err);
+
 /*
  * Make tracing cheaper by not having the kernel note the names of tasks. Do it
- * before any event is enabled.
+ * after that, and before any event is enabled.
  */
 void tracer_forgo_names(struct tracer *tracer);
 

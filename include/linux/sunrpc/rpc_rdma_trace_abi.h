@@ -106,7 +106,8 @@ enum rpcrdma_mapping { RPCRDMA_MAPPINGS(RPCRDMA_ENUMERATOR) };
 	X(RPCRDMA_WORK_REPLY, 3, "reply") \
 	X(RPCRDMA_WORK_RECEIVE, 4, "receive") \
 	X(RPCRDMA_WORK_FASTREG, 5, "fastreg") \
-	X(RPCRDMA_WORK_LOCALINV, 6, "localinv")
+	X(RPCRDMA_WORK_LOCALINV, 6, "localinv") \
+	X(RPCRDMA_WORK_UNKNOWN, 7, "unknown")
 
 enum rpcrdma_work_kind { RPCRDMA_WORK_KINDS(RPCRDMA_ENUMERATOR) };
 

@@ -9,12 +9,14 @@
 enum {
 	OPT_BUFFER = OPT_LONG,
 	OPT_PERSIST,
+	OPT_ATTACH,
 };
 
 static const struct argp_option options[] = {
 	{ "buffer", OPT_BUFFER, "SIZE", .doc = TRACING_BUFFER_DOC },
 	{ "persist", OPT_PERSIST,
 	  .doc = "wait for the rpcrdma module, and go on after it is reloaded" },
+	{ "attach", OPT_ATTACH, "HOW", .doc = OPTION_ATTACH_DOC },
 	{},
 };
 
@@ -26,6 +28,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPT_BUFFER:
 		return option_size("--buffer", arg, TRACING_LEAST_BUFFER,
 				   &follower->tracing.buffer);
+	case OPT_ATTACH:
+		return option_attach(arg, &follower->tracing.attach);
 	case OPT_PERSIST:
 		follower->persist = true;
 		return 0;

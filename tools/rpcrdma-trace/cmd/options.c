@@ -139,3 +139,17 @@ error_t option_text(const char *name, const char *arg, const char *wanted,
 	*text = arg;
 	return *arg ? 0 : option_refuse(name, arg, wanted);
 }
+
+error_t option_attach(const char *arg, enum attach_mode *mode)
+{
+	static const char *const names[] = {
+		[ATTACH_AUTO] = "auto",
+		[ATTACH_BPF] = "bpf",
+		[ATTACH_NONE] = "none",
+	};
+
+	for (*mode = 0; *mode < ARRAY_SIZE(names); (*mode)++)
+		if (!strcmp(arg, names[*mode]))
+			return 0;
+	return option_refuse("--attach", arg, "auto, bpf or none");
+}

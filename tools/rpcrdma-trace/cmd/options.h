@@ -36,4 +36,15 @@ error_t option_count(const char *name, const char *arg, u64 most, u64 *count);
 error_t option_text(const char *name, const char *arg, const char *wanted,
 		    const char **text);
 
+enum attach_mode {
+	ATTACH_AUTO,
+	ATTACH_BPF,
+	ATTACH_NONE,
+};
+
+#define OPTION_ATTACH_DOC \
+	"with the stock module, attach probes that give our module's events: bpf, none, or auto to do so if the kernel can (auto)"
+
+error_t option_attach(const char *arg, enum attach_mode *mode);
+
 #endif

@@ -42,6 +42,7 @@ static const struct argp_option options[] = {
 	  .doc = "add events, such as nfsd or 'sunrpc:rpc_task_*'" },
 	{ "buffer", 'b', "SIZE", .doc = TRACING_BUFFER_DOC },
 	{ "duration", 'd', "TIME", .doc = "stop after this long, such as 30s" },
+	{ "attach", OPT_LONG, "HOW", .doc = OPTION_ATTACH_DOC },
 	{},
 };
 
@@ -73,6 +74,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case 'b':
 		return option_size("--buffer", arg, TRACING_LEAST_BUFFER,
 				   &tracing->buffer);
+	case OPT_LONG:
+		return option_attach(arg, &tracing->attach);
 	case 'd':
 		return option_duration("--duration", arg, 1, &record->duration);
 	case ARGP_KEY_ARGS:
@@ -240,7 +243,10 @@ static int run(struct record *record, const char *dir, struct error *err)
 	if (code)
 		return code;
 
-	if (tracer->module == MODULE_STOCK)
+	/* The kernel notes the names of only those tasks that fire its own events. */
+	record->file.names_tasks = tracer->annex &&
+				   record->tracing.profile != PROFILE_FULL;
+	if (tracer->module == MODULE_STOCK && !tracer->annex)
 		print_note(
 			"the stock rpcrdma module is loaded: its events name no connection, give no reason for a close, and can miss a server's error");
 	if (tracer->module == MODULE_NONE)

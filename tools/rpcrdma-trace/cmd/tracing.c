@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 
 #include "cmd/tracing.h"
+#include "observe/attach.h"
 #include "util/stop.h"
 
 #define SAMPLE_PATIENCE (5 * NSEC_PER_SEC)
@@ -21,6 +22,24 @@ int tracing_check(bool can_wait, struct error *err)
 	return 0;
 }
 
+static int attach_probes(struct tracing *tracing, unsigned int profiles,
+			 struct error *err)
+{
+	struct error why;
+	int code;
+
+	if (tracing->tracer.module != MODULE_STOCK ||
+	    tracing->attach == ATTACH_NONE)
+		return 0;
+	code = attach(&tracing->tracer, profiles, &why);
+	if (code && tracing->attach == ATTACH_BPF)
+		return error_set(err, code, "cannot attach probes: %s",
+				 why.text);
+	if (code)
+		print_note("going on without probes: %s", why.text);
+	return 0;
+}
+
 int tracing_start(struct tracing *tracing, struct error *err)
 {
 	struct tracer *tracer = &tracing->tracer;
@@ -29,6 +48,8 @@ int tracing_start(struct tracing *tracing, struct error *err)
 
 	if (!code)
 		code = tracer_open(tracer, tracing->buffer, err);
+	if (!code)
+		code = attach_probes(tracing, profiles, err);
 	if (!code && tracing->profile == PROFILE_WATCH &&
 	    tracer->module == MODULE_OURS)
 		code = tracer_add_flight(tracer, err);
@@ -70,6 +91,8 @@ void tracing_describe(struct tracing *tracing)
 	values_string(values, "time", host_date(DATE_ISO).s);
 	tracer_mark(tracer, "start", values);
 	json_object_put(values);
+	if (tracer->annex)
+		attach_mark(tracer);
 
 	tracing_sample(tracing);
 }

@@ -6,6 +6,7 @@
 #ifndef CMD_TRACING_H
 #define CMD_TRACING_H
 
+#include "cmd/options.h"
 #include "observe/profile.h"
 #include "source/system/snapshot.h"
 
@@ -18,6 +19,7 @@ struct tracing {
 	const char *command;
 	enum profile profile;
 	unsigned int further; /* a bit for each profile that is added to it */
+	enum attach_mode attach;
 	u64 buffer; /* see tracer_open() */
 	char **extra; /* see profile_enable_extra() */
 	size_t extra_count;

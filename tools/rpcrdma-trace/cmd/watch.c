@@ -347,6 +347,8 @@ static const struct argp_option options[] = {
 	{ "b", .flags = OPTION_ALIAS | OPTION_HIDDEN },
 	{ "after", OPT_AFTER, "TIME",
 	  .doc = "how much to keep from after the trouble (2s)" },
+	/* Likewise --a, by --attach */
+	{ "a", .flags = OPTION_ALIAS | OPTION_HIDDEN },
 	{ "interval", OPT_INTERVAL, "TIME",
 	  .doc = "the least time between captures of one kind (30s)" },
 	{ "max-size", OPT_MAX_SIZE, "SIZE",

@@ -204,6 +204,9 @@ get_numbered(struct observer *o, const struct event *ev, enum queue queue)
 		conn = map_get(&o->conns->by_cq,
 			       cq_key(event_side(ev), queue,
 				      event_num(ev, F_CQ_ID)));
+	else if (event_has(ev, F_RECV_CQ))
+		conn = find_by_cq(o, event_side(ev), QUEUE_RECV,
+				  event_num(ev, F_RECV_CQ));
 	if (!conn || conn->identity.number || conn->closed)
 		return create(o, event_side(ev), number);
 	conn->identity.number = number;

@@ -34,7 +34,9 @@ enum {
 	CM_CONNECT_ERROR = 6,
 	CM_UNREACHABLE = 7,
 	CM_REJECTED = 8,
+	CM_DISCONNECTED = 10,
 	CM_DEVICE_REMOVAL = 11,
+	CM_ADDR_CHANGE = 14,
 };
 
 /* The status of CM_REJECTED when a listener has refused */

@@ -73,7 +73,9 @@ static const struct profile_rule rpcrdma_rules[] = {
 	{ OURS,     RECORDED,   "rpcrdma_@(device|gid|device_err|pending)", IDENTITY },
 	{ OURS,     BIT(PROFILE_AGES), "rpcrdma_pending", BULK },
 
-	{ MODULE,   ALL,        "!(xprtrdma_nomrs)_@(err|error)", RARE },
+	/* The probes tell of every completion that fails, and name its connection. */
+	{ OURS | STOCK, ALL,    "svcrdma_wc_*_err", RARE },
+	{ MODULE,   ALL,        "!(xprtrdma_nomrs|svcrdma_wc_*)_@(err|error)", RARE },
 	{ MODULE,   ALL,        "*_@(err_*|maperr|sgerr|rwctx_empty)", RARE },
 	{ OURS,     ALL,        "xprtrdma_@(frwr_alloc|prepsend_failed)", RARE },
 	{ MODULE,   ALL,        "*_@(connect|disconnect|device_removal)", RARE },

@@ -17,8 +17,8 @@ enum {
  * struct annex - what a tracer asks of it
  * @begin: a read of the events in @which, up to @until, is about to begin
  * @read: pass those up to @until to @fn. Returns the time of the next, or ~0.
- * @dump: describe each connection at the end of the next read
- * @stop: make no more events, but for those that are owed
+ * @dump: describe each connection
+ * @stop: the next read is the last
  * @lost: how many events it has lost, not counting the flight ring's
  */
 struct annex {

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "observe/attach/object.h"
+
+asm(".pushsection .rodata\n"
+    ".balign 8\n"
+    ".globl probes_object, probes_object_end\n"
+    "probes_object: .incbin \"" PROBES "\"\n"
+    "probes_object_end:\n"
+    ".popsection");

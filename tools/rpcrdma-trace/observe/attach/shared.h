@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the probes and the program share. Times are nanoseconds on the monotonic
+ * clock, and the kernel's addresses are only ever keys to the program.
+ */
+#ifndef OBSERVE_ATTACH_SHARED_H
+#define OBSERVE_ATTACH_SHARED_H
+
+#include <linux/sunrpc/rpc_rdma_trace_abi.h>
+#include <linux/types.h>
+
+#include "source/bpf/ring_layout.h"
+
+/* Further transports are not followed, and their RPCs count as lost events. */
+#define SLOTS_MAX 16384
+
+/* Only the first slots have a histogram for each phase. */
+#define PHASE_SLOTS_MAX 1024
+
+/* The Replies whose Sends can be awaited at once; a power of two */
+#define REPLIES_MAX 32768
+
+/* What a kernel may lack, so that the rest goes on without it */
+enum part {
+	PART_NAMES = 1 << 0,
+	PART_READS = 1 << 1,
+	PART_SQ_WAIT = 1 << 2,
+	PART_QUEUES = 1 << 3,
+	PART_DROPS = 1 << 4,
+	PART_TIMEOUTS = 1 << 5,
+	PART_AUTOCLOSE = 1 << 6,
+	PART_DISCOVERY = 1 << 7,
+};
+
+enum ring_kind {
+	RING_NOTES, /* one for all CPUs */
+	RING_HEARD,
+	RING_FLOWN,
+	RING_KINDS,
+	RING_NONE = RING_KINDS
+};
+
+/**
+ * struct settings - fixed before the probes are loaded
+ * @each: the ring for the record of every RPC
+ * @sums: sum the RPCs, and put the unusual ones in RING_HEARD
+ */
+struct settings {
+	__u64 edges[RPCRDMA_NR_BUCKETS];
+	struct ring_layout rings[RING_KINDS];
+	__u32 each, sums, phase_hists, names;
+};
+
+enum slot_state {
+	SLOT_DOWN,
+	SLOT_MADE, /* it has a QP, which is not yet known to be connected */
+	SLOT_UP,
+};
+
+/**
+ * struct slot - a transport, and its latest connection
+ * @number: of the latest connection that came up, or 0
+ * @id: its struct rdma_cm_id
+ * @flushed: the number of the last that has had a flush
+ * @limit: a client's credits, or a server's threads
+ * @refused_at: when a Call was last refused a credit, in the spell from @starved_at
+ * @completed_at: when the server's Send Queue last gave back room
+ *
+ * The probes add to the members from @slowest on, and the program takes from them.
+ */
+struct slot {
+	__u64 transport, id, send_cq, recv_cq;
+	__u32 index, side, state, number, flushed, limit, replies;
+	__u64 down_at, up_at, starved_at, refused_at, completed_at, busy_until;
+
+	__u64 slowest; /* its microseconds, then its xid */
+	__u64 sums[RPCRDMA_NR_SUMS];
+	__u64 spent[RPCRDMA_NR_PHASES];
+	__u32 hist[RPCRDMA_NR_BUCKETS];
+};
+
+struct phase_hists {
+	__u32 of[RPCRDMA_NR_PHASES][RPCRDMA_NR_BUCKETS];
+};
+
+/* A struct sockaddr_in or sockaddr_in6 */
+struct socket_address {
+	__u8 bytes[28];
+};
+
+/* The parts of a client's queue phase, in the order of their sums */
+#define QUEUE_PARTS (RPCRDMA_SUM_BACKOFF - RPCRDMA_SUM_CREDIT + 1)
+#define QUEUE_PART(name) (RPCRDMA_SUM_##name - RPCRDMA_SUM_CREDIT)
+
+struct ended_rpc {
+	__u64 total, spent[RPCRDMA_NR_PHASES], queued[QUEUE_PARTS];
+	__u32 xid, prog, vers, proc, call_bytes, reply_bytes, partial;
+	__s32 status, result;
+	__u16 op, retrans;
+	__u32 owner, uid;
+	char comm[RPCRDMA_COMM_LEN];
+};
+
+struct identity {
+	struct socket_address peer, local;
+	__u32 send_cq, recv_cq, qpn, max_credits, iwarp;
+	char device[64];
+};
+
+/* What befell a connection. Each kind of note has those that apply. */
+struct mishap {
+	struct socket_address peer;
+	__u32 what; /* a close's reason, a CM event, or a kind of work */
+	__s32 status;
+	__u32 vendor_err, xid, cq_id, in_flight;
+};
+
+enum record_kind {
+	RECORD_RPC,
+	RECORD_UNUSUAL,
+	NOTE_ADOPTED, /* a slot is in use, for a transport to .mishap.peer */
+	NOTE_UP,
+	NOTE_CM_EVENT,
+	NOTE_COMPLETION, /* the first flush, or any other failure */
+	NOTE_BLAME,
+	NOTE_AUTOCLOSE, /* the RPC layer is about to close a client's connection */
+	NOTE_CLOSE,
+	NOTE_DRAINED,
+	NOTE_RETIRED, /* the slot may be cleared, and used again */
+};
+
+struct probe_record {
+	struct ring_head head;
+	__u16 kind, side;
+	__u32 slot, number, pid;
+	union {
+		struct ended_rpc rpc;
+		struct identity identity;
+		struct mishap mishap;
+	};
+};
+
+/**
+ * struct reply - a server's RPC, from when its Reply is ready until that is sent
+ * @key: 0 if this is free, else reply_key()
+ * @posted: when the Send was posted, if the thread had to sleep first
+ * @sleeps: how often that thread, at @thread, had slept by the time it was @ready
+ * @returned: the thread is back from sending
+ */
+struct reply {
+	__u64 key, transport;
+	__u64 arrived, read, taken, ready, posted, thread, sleeps;
+	__u32 slot, returned, xid, prog, vers, proc, call_bytes, reply_bytes;
+};
+
+struct levels {
+	__s32 sq_used, rq_posted;
+	__u32 sq_depth, rq_depth, in_flight, credits, waiting;
+	__u32 inline_send, inline_recv, calls, replies;
+	__u32 connecting, closing; /* of a client's transport that is down */
+	__u64 server; /* its struct svc_serv, if a thread has one of its Calls */
+};
+
+/* @since is 0 if it began before the probes were there. */
+struct unfinished {
+	__u64 since;
+	__u32 slot, phase, xid, prog, vers, proc, op, owner;
+	char comm[RPCRDMA_COMM_LEN];
+};
+
+/**
+ * struct inquiry - the program's question, and the answer of the probe that it runs
+ * @head: a list that is being walked, and @at the next node; 0 at the start
+ * @outer: the same of a list of lists
+ * @seen: how many nodes there have been
+ */
+struct inquiry {
+	__u32 slot, seen;
+	__u64 head, at, outer_head, outer;
+	union {
+		struct levels levels;
+		struct unfinished rpc;
+	};
+};
+
+/* What a probe that walks a list returns */
+enum step {
+	STEP_END,
+	STEP_AGAIN,
+	STEP_FOUND,
+};
+
+/* The probes' variables */
+struct globals {
+	struct inquiry inquiry;
+	__u64 untracked; /* RPCs on transports that have no slot */
+	__u32 slots_used, last_number;
+};
+
+#endif

@@ -24,13 +24,3 @@ void summed_fill_hist(const struct summed *summed, struct hist *hist)
 	if (fact->phase == PHASE_NR)
 		hist->sum = sum + fact->sums.of[RPCRDMA_SUM_TOTAL];
 }
-
-u64 summed_within(const struct summed *summed, u64 limit)
-{
-	u64 count = 0;
-
-	for (unsigned int i = 0;
-	     i < RPCRDMA_NR_BUCKETS && bucket_limits[i] <= limit; i++)
-		count += summed->fact->buckets[i];
-	return count;
-}

@@ -31,7 +31,4 @@ static inline u64 summed_slowest_start(const struct summed *summed)
 /* Add their times to @hist, each as the middle of its bucket. */
 void summed_fill_hist(const struct summed *summed, struct hist *hist);
 
-/* How many of them took no longer than @limit, which is one of bucket_limits[]. */
-u64 summed_within(const struct summed *summed, u64 limit);
-
 #endif

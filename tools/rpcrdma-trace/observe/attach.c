@@ -224,7 +224,9 @@ static void choose_settings(struct settings *settings, unsigned int profiles,
 	if (each)
 		settings->each = each->class == CLASS_FLIGHT ? RING_FLOWN :
 							       RING_HEARD;
-	memcpy(settings->edges, bucket_limits, sizeof(settings->edges));
+	for (size_t i = 0; i < sizeof(settings->buckets); i++)
+		settings->buckets[i] =
+			rpcrdma_bucket(bucket_limits, 10 * i + 1);
 	lay_out(settings, buffer);
 }
 

@@ -47,17 +47,25 @@ static const struct {
 	[CREDITS] = { "credits", "Credits that the server grants.", true },
 };
 
-static const u64 bucket_limits_us[] = { 5,	10,	25,	 50,
-					100,	250,	500,	 1000,
-					2500,	5000,	10000,	 25000,
-					100000, 250000, 1000000, 10000000 };
+/* Each limit is one of the kernel's, so sums fall into these exactly. */
+static const struct {
+	u64 ns;
+	const char *label;
+} buckets[] = {
+	{ 5000, "5e-06" },     { 10000, "1e-05" },     { 25000, "2.5e-05" },
+	{ 50000, "5e-05" },    { 100000, "0.0001" },   { 250000, "0.00025" },
+	{ 500000, "0.0005" },  { 1000000, "0.001" },   { 2500000, "0.0025" },
+	{ 5000000, "0.005" },  { 10000000, "0.01" },   { 25000000, "0.025" },
+	{ 100000000, "0.1" },  { 250000000, "0.25" },  { 1000000000, "1" },
+	{ 10000000000, "10" }, { UINT64_MAX, "+Inf" },
+};
 
 struct series {
 	enum side side;
-	struct address_text peer;
+	char labels[96]; /* with the opening brace */
 	u64 values[METRIC_NR], nfs_faults[NFS_FAULT_NR];
-	u64 buckets[ARRAY_SIZE(bucket_limits_us)];
-	u64 timed, total_ns, phase_ns[PHASE_NR];
+	u64 buckets[ARRAY_SIZE(buckets)];
+	u64 total_ns, phase_ns[PHASE_NR];
 	u64 oldest_ns, reconnecting;
 };
 
@@ -67,7 +75,8 @@ static struct series *add_series(struct metrics *metrics, u64 key,
 	struct series *series = xzalloc(sizeof(*series));
 
 	series->side = side;
-	text_copy(series->peer.s, sizeof(series->peer.s), peer);
+	snprintf(series->labels, sizeof(series->labels),
+		 "{side=\"%s\",peer=\"%s\"", side_name(side), peer);
 	metrics->series[metrics->count++] = series;
 	map_put(&metrics->by_hash, key, series);
 	return series;
@@ -115,11 +124,9 @@ void metrics_rpc(struct metrics *metrics, const struct half *half)
 	}
 	if (!half_is_timed(half))
 		return;
-	series->timed++;
 	series->total_ns += total;
-	for (size_t i = 0; i < ARRAY_SIZE(bucket_limits_us); i++)
-		series->buckets[i] += total <=
-				      bucket_limits_us[i] * NSEC_PER_USEC;
+	for (size_t i = 0; i < ARRAY_SIZE(buckets); i++)
+		series->buckets[i] += total <= buckets[i].ns;
 	for (size_t i = 0; measured && !rpc->partial && i < PHASE_NR; i++)
 		series->phase_ns[i] += rpc->phases.ns[i];
 }
@@ -128,6 +135,7 @@ void metrics_summed(struct metrics *metrics, const struct summed *summed)
 {
 	const struct sums *sums = &summed->fact->sums;
 	struct series *series;
+	u64 within = 0;
 
 	if (summed->fact->phase != PHASE_NR)
 		return;
@@ -136,12 +144,14 @@ void metrics_summed(struct metrics *metrics, const struct summed *summed)
 	series->values[FAILED_RPCS] += sums->of[RPCRDMA_SUM_FAILED];
 	series->values[CALL_BYTES] += sums->of[RPCRDMA_SUM_CALL_BYTES];
 	series->values[REPLY_BYTES] += sums->of[RPCRDMA_SUM_REPLY_BYTES];
-	series->timed += summed_within(summed, UINT64_MAX);
 	series->total_ns += sums->of[RPCRDMA_SUM_TOTAL];
-	for (size_t i = 0; i < ARRAY_SIZE(bucket_limits_us); i++)
-		series->buckets[i] +=
-			summed_within(summed,
-				      bucket_limits_us[i] * NSEC_PER_USEC);
+	for (size_t i = 0, next = 0; i < ARRAY_SIZE(buckets); i++) {
+		for (; next < RPCRDMA_NR_BUCKETS &&
+		       bucket_limits[next] <= buckets[i].ns;
+		     next++)
+			within += summed->fact->buckets[next];
+		series->buckets[i] += within;
+	}
 	for (size_t i = 0; i < PHASE_NR; i++)
 		series->phase_ns[i] += sums->phases.ns[i];
 }
@@ -215,18 +225,34 @@ static void set_gauges(struct metrics *metrics, const struct frame *frame)
 	}
 }
 
+/* These run some hundred times each second, and printf() would be most of the cost. */
+static void put_words(FILE *out, const char *const *words)
+{
+	for (; *words; words++)
+		fputs_unlocked(*words, out);
+}
+
+#define put(out, ...) put_words(out, (const char *[]){ __VA_ARGS__, NULL })
+
 static void put_head(FILE *out, const char *name, const char *type,
 		     const char *help)
 {
-	fprintf(out, "# HELP rpcrdma_%s %s\n# TYPE rpcrdma_%s %s\n", name, help,
-		name, type);
+	put(out, "# HELP rpcrdma_", name, " ", help, "\n# TYPE rpcrdma_", name,
+	    " ", type, "\n");
 }
 
-/* The caller adds any further label, the closing brace and the value. */
+/* The caller adds any further label, and then the value. */
 static void put_start(FILE *out, const char *name, const struct series *series)
 {
-	fprintf(out, "rpcrdma_%s{side=\"%s\",peer=\"%s\"", name,
-		side_name(series->side), series->peer.s);
+	put(out, "rpcrdma_", name, series->labels);
+}
+
+static void put_count(FILE *out, u64 count)
+{
+	if (count)
+		fprintf(out, "} %llu\n", count);
+	else
+		put(out, "} 0\n");
 }
 
 static void put_seconds(FILE *out, u64 ns)
@@ -236,17 +262,15 @@ static void put_seconds(FILE *out, u64 ns)
 
 static void put_histogram(FILE *out, const struct series *series)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(bucket_limits_us); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(buckets); i++) {
 		put_start(out, "rpc_duration_seconds_bucket", series);
-		fprintf(out, ",le=\"%g\"} %llu\n",
-			(double)bucket_limits_us[i] / 1e6, series->buckets[i]);
+		put(out, ",le=\"", buckets[i].label, "\"");
+		put_count(out, series->buckets[i]);
 	}
-	put_start(out, "rpc_duration_seconds_bucket", series);
-	fprintf(out, ",le=\"+Inf\"} %llu\n", series->timed);
 	put_start(out, "rpc_duration_seconds_sum", series);
 	put_seconds(out, series->total_ns);
 	put_start(out, "rpc_duration_seconds_count", series);
-	fprintf(out, "} %llu\n", series->timed);
+	put_count(out, series->buckets[ARRAY_SIZE(buckets) - 1]);
 }
 
 static void put_phases(FILE *out, const struct series *series)
@@ -255,7 +279,7 @@ static void put_phases(FILE *out, const struct series *series)
 		if (phase_types[i].measured_by != series->side)
 			continue;
 		put_start(out, "rpc_phase_seconds_total", series);
-		fprintf(out, ",phase=\"%s\"", phase_types[i].name);
+		put(out, ",phase=\"", phase_types[i].name, "\"");
 		put_seconds(out, series->phase_ns[i]);
 	}
 }
@@ -264,8 +288,8 @@ static void put_nfs_faults(FILE *out, const struct series *series)
 {
 	for (unsigned int i = 0; i < NFS_FAULT_NR; i++) {
 		put_start(out, "nfs_faults_total", series);
-		fprintf(out, ",code=\"%s\"} %llu\n", code_name(nfs_faults[i]),
-			series->nfs_faults[i]);
+		put(out, ",code=\"", code_name(nfs_faults[i]), "\"");
+		put_count(out, series->nfs_faults[i]);
 	}
 }
 
@@ -291,14 +315,17 @@ static void put_causes(FILE *out, const struct metrics *metrics)
 	put_head(
 		out, "errors_by_cause_total", "counter",
 		"Errors, lost connections and stalls, by their cause where one event shows it, and else by the code of their finding.");
-	for (enum side side = 0; side < SIDE_NR; side++)
-		for (enum code code = 0; code < CODE_NR; code++)
-			if (code_types[code].severity == SEVERITY_ERROR ||
-			    metrics->by_cause[side][code])
-				fprintf(out,
-					"rpcrdma_errors_by_cause_total{side=\"%s\",cause=\"%s\"} %llu\n",
-					side_name(side), code_name(code),
-					metrics->by_cause[side][code]);
+	for (enum side side = 0; side < SIDE_NR; side++) {
+		for (enum code code = 0; code < CODE_NR; code++) {
+			if (!metrics->by_cause[side][code] &&
+			    code_types[code].severity != SEVERITY_ERROR)
+				continue;
+			put(out, "rpcrdma_errors_by_cause_total{side=\"",
+			    side_name(side), "\",cause=\"", code_name(code),
+			    "\"");
+			put_count(out, metrics->by_cause[side][code]);
+		}
+	}
 }
 
 static void put_waiting(FILE *out, const struct metrics *metrics)
@@ -315,7 +342,7 @@ static void put_waiting(FILE *out, const struct metrics *metrics)
 		if (metrics->series[i]->side != SIDE_CLIENT)
 			continue;
 		put_start(out, "reconnecting_connections", metrics->series[i]);
-		fprintf(out, "} %llu\n", metrics->series[i]->reconnecting);
+		put_count(out, metrics->series[i]->reconnecting);
 	}
 }
 
@@ -369,7 +396,7 @@ static void put_metrics(FILE *out, const struct metrics *metrics,
 		for (size_t i = 0; i < metrics->count; i++) {
 			put_start(out, descriptions[m].name,
 				  metrics->series[i]);
-			fprintf(out, "} %llu\n", metrics->series[i]->values[m]);
+			put_count(out, metrics->series[i]->values[m]);
 		}
 	}
 	put_head(out, "tcp_mounts", "gauge",

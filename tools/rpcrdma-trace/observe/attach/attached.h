@@ -29,14 +29,14 @@ enum link_state {
  * @since: when its sums were last taken
  * @down_at: when it last closed, or else was first seen
  * @blamed: why its connection closes, so far; @flushed and @autoclosed are signs too
- * @replies: its count when its levels were last asked for
+ * @replies: its count in the last dump, and @replied_at the last that showed it getting on
  */
 struct link {
 	enum link_state state;
 	u32 side, number;
 	struct identity identity;
 	struct endpoint_text peer, local;
-	u64 since, down_at;
+	u64 since, down_at, replied_at;
 	struct mishap blamed;
 	bool flushed, autoclosed;
 	u32 in_flight, replies;
@@ -57,7 +57,6 @@ struct attached {
 	struct globals *globals;
 	struct slot *slots;
 	struct phase_hists *phase_hists; /* or NULL */
-	const struct reply *replies;
 	int free_slots;
 	struct askers ask;
 

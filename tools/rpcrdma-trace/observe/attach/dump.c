@@ -7,13 +7,16 @@
 #define LISTED_MAX 64
 #define DUMP_MAX 4096
 
+/* Finding the Sends takes a search, so it is done only once they stand this long. */
+#define SENDS_PATIENCE (NSEC_PER_SEC / 4)
+
 /* No list that is walked is as long. */
 #define STEPS_MAX 65536
 
 /**
  * struct survey - the unfinished RPCs that one dump has found
  * @servers: those whose threads have Calls, by their address
- * @sends_stand: some server has Sends that it has not got on with since the last dump
+ * @sends_stand: some server has Sends that it is not getting on with
  */
 struct survey {
 	GArray *rpcs;
@@ -123,8 +126,9 @@ static void survey_link(struct attached *a, struct survey *survey,
 			     (struct inquiry){ .outer_head = levels->server },
 			     survey->rpcs);
 		}
-		survey->sends_stand |= levels->sq_used > 0 &&
-				       levels->replies == link->replies;
+		survey->sends_stand |=
+			levels->sq_used > 0 &&
+			a->outlet.next.ts > link->replied_at + SENDS_PATIENCE;
 	}
 }
 
@@ -134,12 +138,12 @@ static void survey_sends(const struct attached *a, GArray *rpcs)
 		struct reply reply;
 		struct unfinished rpc;
 
-		if (!a->replies[i].transport)
+		if (!a->globals->replies[i].claim.transport)
 			continue;
-		reply = a->replies[i];
+		reply = a->globals->replies[i];
 		rpc = (struct unfinished){ .since = reply.arrived ?:
 								    reply.taken,
-					   .slot = reply.slot,
+					   .slot = reply.claim.slot,
 					   .phase = RPCRDMA_PENDING_SEND,
 					   .xid = reply.xid,
 					   .prog = reply.prog,
@@ -148,9 +152,11 @@ static void survey_sends(const struct attached *a, GArray *rpcs)
 		if (!reply.returned && !(a->lacking & PART_SQ_WAIT))
 			rpc.phase = RPCRDMA_PENDING_SQ_WAIT;
 		__atomic_thread_fence(__ATOMIC_ACQUIRE);
-		if (reply.transport && reply.key == a->replies[i].key &&
-		    reply.slot < SLOTS_MAX &&
-		    reply.transport == a->slots[reply.slot].transport)
+		if (reply.claim.transport &&
+		    reply.claim.key == a->globals->replies[i].claim.key &&
+		    reply.claim.slot < SLOTS_MAX &&
+		    reply.claim.transport ==
+			    a->slots[reply.claim.slot].transport)
 			g_array_append_val(rpcs, rpc);
 	}
 }
@@ -226,9 +232,11 @@ void attached_dump(struct attached *a, enum rpcrdma_why why)
 			continue;
 		if (link->state == LINK_UP)
 			put_conn(a, link, why, &levels);
+		if (levels.replies != link->replies || !levels.in_flight)
+			link->replied_at = a->outlet.next.ts;
+		link->replies = levels.replies;
 		if (lists)
 			survey_link(a, &survey, link, &levels);
-		link->replies = levels.replies;
 	}
 	if (survey.sends_stand)
 		survey_sends(a, survey.rpcs);

@@ -122,9 +122,8 @@ static int share(struct attached *a, const struct settings *settings,
 
 	a->globals = probes_share(probes, ".bss", err);
 	a->slots = probes_share(probes, "slots", err);
-	a->replies = probes_share(probes, "replies", err);
 	a->phase_hists = probes_share(probes, "phase_hists", err);
-	if (!a->globals || !a->slots || !a->replies || !a->phase_hists)
+	if (!a->globals || !a->slots || !a->phase_hists)
 		return -ENOMEM;
 	if (!settings->phase_hists)
 		a->phase_hists = NULL;

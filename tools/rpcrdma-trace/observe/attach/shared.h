@@ -17,8 +17,16 @@
 /* Only the first slots have a histogram for each phase. */
 #define PHASE_SLOTS_MAX 1024
 
-/* The Replies whose Sends can be awaited at once; a power of two */
-#define REPLIES_MAX 32768
+/*
+ * The sizes of the tables of RPCs that are under way; see probes/claims.h. Old
+ * kernels allow the probes' variables 4 MiB in all.
+ */
+#define REQUESTS_MAX 16384
+#define CALLS_MAX 32768
+#define REPLIES_MAX 8192
+
+/* How many of a connection's Send contexts are remembered */
+#define SENDS_KNOWN 8
 
 /* What a kernel may lack, so that the rest goes on without it */
 enum part {
@@ -43,12 +51,13 @@ enum ring_kind {
 /**
  * struct settings - fixed before the probes are loaded
  * @each: the ring for the record of every RPC
+ * @buckets: that of each time up to 10 us, by (nanoseconds - 1) / 10
  * @sums: sum the RPCs, and put the unusual ones in RING_HEARD
  */
 struct settings {
-	__u64 edges[RPCRDMA_NR_BUCKETS];
 	struct ring_layout rings[RING_KINDS];
 	__u32 each, sums, phase_hists, names;
+	__u8 buckets[1000];
 };
 
 enum slot_state {
@@ -65,6 +74,7 @@ enum slot_state {
  * @limit: a client's credits, or a server's threads
  * @refused_at: when a Call was last refused a credit, in the spell from @starved_at
  * @completed_at: when the server's Send Queue last gave back room
+ * @sends: the buffers of its Send contexts, which last as long as it does
  *
  * The probes add to the members from @slowest on, and the program takes from them.
  */
@@ -72,6 +82,9 @@ struct slot {
 	__u64 transport, id, send_cq, recv_cq;
 	__u32 index, side, state, number, flushed, limit, replies;
 	__u64 down_at, up_at, starved_at, refused_at, completed_at, busy_until;
+	struct {
+		__u64 cqe, buffer;
+	} sends[SENDS_KNOWN];
 
 	__u64 slowest; /* its microseconds, then its xid */
 	__u64 sums[RPCRDMA_NR_SUMS];
@@ -140,17 +153,34 @@ struct probe_record {
 	};
 };
 
+/* Whose an entry of such a table is. It is free if @key is 0. */
+struct claim {
+	__u64 key, transport;
+	__u32 slot, unused;
+};
+
+/* By struct rpc_rqst. It is of the RPC whose task began at @start. */
+struct request {
+	struct claim claim;
+	__u64 start, marshaled, completed, queued[QUEUE_PARTS];
+};
+
+/* By struct svc_rdma_recv_ctxt */
+struct call {
+	struct claim claim;
+	__u64 arrived, read;
+};
+
 /**
  * struct reply - a server's RPC, from when its Reply is ready until that is sent
- * @key: 0 if this is free, else reply_key()
  * @posted: when the Send was posted, if the thread had to sleep first
  * @sleeps: how often that thread, at @thread, had slept by the time it was @ready
  * @returned: the thread is back from sending
  */
 struct reply {
-	__u64 key, transport;
+	struct claim claim;
 	__u64 arrived, read, taken, ready, posted, thread, sleeps;
-	__u32 slot, returned, xid, prog, vers, proc, call_bytes, reply_bytes;
+	__u32 returned, xid, prog, vers, proc, call_bytes, reply_bytes;
 };
 
 struct levels {
@@ -190,11 +220,19 @@ enum step {
 	STEP_FOUND,
 };
 
-/* The probes' variables */
+/**
+ * struct globals - all the probes' variables, so that the program knows their layout
+ * @untracked: RPCs on transports that have no slot
+ * @hints: the slot that was last found for each hash of a transport's address
+ */
 struct globals {
 	struct inquiry inquiry;
-	__u64 untracked; /* RPCs on transports that have no slot */
+	__u64 untracked;
 	__u32 slots_used, last_number;
+	__u32 hints[SLOTS_MAX];
+	struct request requests[REQUESTS_MAX];
+	struct call calls[CALLS_MAX];
+	struct reply replies[REPLIES_MAX];
 };
 
 #endif

@@ -10,7 +10,7 @@
 out=$TESTS/../../../build/catalogue
 rm -rf "$out"
 for hosts in 1 2; do
-	for module in ours stock; do
+	for module in ours attached stock; do
 		set=$module-on-$hosts
 		check "$set: every scenario is made" "$TESTS/catalogue/record" "$out/$set" "$hosts" "$module"
 		judge_catalogue "$out/$set"

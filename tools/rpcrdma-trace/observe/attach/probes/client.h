@@ -7,16 +7,11 @@
 #ifndef OBSERVE_ATTACH_PROBES_CLIENT_H
 #define OBSERVE_ATTACH_PROBES_CLIENT_H
 
+#include "observe/attach/probes/claims.h"
 #include "observe/attach/probes/conns.h"
 #include "observe/attach/probes/sums.h"
 
-/* By struct rpc_rqst. It is of the RPC whose task began at @start. */
-struct request {
-	__u64 start, marshaled, completed, queued[QUEUE_PARTS];
-	__u32 slot;
-};
-
-/* By struct rpc_task, likewise. @woken is when it last stopped sleeping. */
+/* By struct rpc_task, if that began at @start. It last stopped sleeping at @woken. */
 struct sleeps {
 	__u64 start, woken, queued[QUEUE_PARTS];
 };
@@ -25,7 +20,6 @@ struct name {
 	char comm[RPCRDMA_COMM_LEN];
 };
 
-DEFINE_CACHE(requests, struct request, 32768);
 DEFINE_CACHE(sleepers, struct sleeps, 32768);
 DEFINE_CACHE(owners, struct name, 4096);
 
@@ -34,17 +28,11 @@ static __always_inline bool is_rdma(const struct rpc_xprt *xprt)
 	return xprt->xprt_class->ident == XPRT_TRANSPORT_RDMA;
 }
 
-static __always_inline struct slot *client_slot(struct request *request,
-						const struct rpc_xprt *xprt)
+static __always_inline struct request *request_of(const struct rpc_rqst *rqst,
+						  const struct rpc_xprt *xprt)
 {
-	struct slot *slot = slot_at(request->slot);
-
-	if (likely(slot && slot->transport == (__u64)xprt))
-		return slot;
-	slot = adopt_client(xprt);
-	if (slot)
-		request->slot = slot->index;
-	return slot;
+	return claimed(TABLE(requests), hash_of(rqst), (__u64)rqst,
+		       (__u64)xprt);
 }
 
 /* How much of the time from @from to @to fell in the latest outage */
@@ -100,22 +88,28 @@ int on_credit(__u64 *args)
 	struct slot *slot;
 	__u64 now;
 
-	if (!xprt || !task || !is_rdma(xprt))
+	if (!xprt || !task)
 		return 0;
-	rqst = task->tk_rqstp;
-	request = entry_of(&requests, rqst, struct request);
-	slot = request ? client_slot(request, xprt) : NULL;
-	if (!slot)
+	slot = slot_hinted(xprt);
+	if (unlikely(!slot) && is_rdma(xprt))
+		slot = hint_at(adopt_client(xprt));
+	if (!slot || !task->tk_client)
 		return 0;
 	now = bpf_ktime_get_ns();
+	slot->limit = xprt->cwnd >> RPC_CWNDSHIFT;
 	if (unlikely(xprt->cong >= xprt->cwnd)) {
 		/* A Call that began after the last refusal has found the line empty. */
 		if ((__u64)task->tk_start > slot->refused_at)
 			slot->starved_at = now;
 		slot->refused_at = now;
-	} else if (likely(rqst->rq_ntrans <= 1)) {
-		leave_queue(request, slot, task, task->tk_start, now);
+		return 0;
 	}
+	rqst = task->tk_rqstp;
+	if (unlikely(task->tk_flags & RPC_TASK_SENT) && rqst->rq_ntrans > 1)
+		return 0;
+	request = claim(TABLE(requests), hash_of(rqst), (__u64)rqst, slot);
+	if (request)
+		leave_queue(request, slot, task, task->tk_start, now);
 	return 0;
 }
 
@@ -158,23 +152,19 @@ int on_wakeup(__u64 *args)
 {
 	const struct rpc_wait_queue *queue = (void *)args[1];
 	const struct rpc_task *task = (void *)args[0];
-	const struct rpc_rqst *rqst;
 	const struct rpc_xprt *xprt;
 	struct request *request;
 
 	if (!task || !queue)
 		return 0;
 	xprt = task->tk_xprt;
-	if (queue == &xprt->sending || !is_rdma(xprt))
-		return 0;
-	if (unlikely(queue != &xprt->pending)) {
+	if (queue == &xprt->pending) {
+		request = request_of(task->tk_rqstp, xprt);
+		if (request)
+			request->completed = bpf_ktime_get_ns();
+	} else if (queue != &xprt->sending && is_rdma(xprt)) {
 		note_sleep(task, queue);
-		return 0;
 	}
-	rqst = task->tk_rqstp;
-	request = find(&requests, (__u64)rqst);
-	if (request && rqst->rq_reply_bytes_recvd)
-		request->completed = bpf_ktime_get_ns();
 	return 0;
 }
 
@@ -226,14 +216,16 @@ static __always_inline __u64 divide(struct ended_rpc *rpc,
 
 	if (unlikely(!rpc->reply_bytes))
 		replied = end;
-	else if (request->completed)
-		end = later(request->completed, replied);
+	else if (request->completed >= replied)
+		end = request->completed;
 	rpc->spent[XPRTRDMA_PHASE_QUEUE] =
 		since(request->start, request->marshaled);
 	rpc->spent[XPRTRDMA_PHASE_MARSHAL] = since(request->marshaled, sent);
 	rpc->spent[XPRTRDMA_PHASE_REMOTE] = since(sent, replied);
 	rpc->spent[XPRTRDMA_PHASE_INVALIDATE] = since(replied, end);
-	__builtin_memcpy(rpc->queued, request->queued, sizeof(rpc->queued));
+#pragma unroll
+	for (int i = 0; i < QUEUE_PARTS; i++)
+		rpc->queued[i] = request->queued[i];
 	return end;
 }
 
@@ -247,14 +239,14 @@ static __always_inline void describe(struct ended_rpc *rpc,
 	rpc->prog = clnt->cl_prog;
 	rpc->vers = clnt->cl_vers;
 	rpc->proc = task->tk_msg.rpc_proc->p_proc;
+	rpc->op = task->tk_msg.rpc_proc->p_statidx;
 	rpc->owner = task->tk_owner;
 	rpc->uid = cred ? cred->fsuid.val : ~0U;
 	name_owner(rpc->comm, rpc->owner);
 }
 
 static __always_inline void sum_client(struct slot *slot,
-				       const struct ended_rpc *rpc,
-				       const struct rpc_xprt *xprt, __u64 start)
+				       const struct ended_rpc *rpc, __u64 start)
 {
 	if (unlikely(rpc->result < 0))
 		add(&slot->sums[RPCRDMA_SUM_ERRORS], 1);
@@ -262,7 +254,6 @@ static __always_inline void sum_client(struct slot *slot,
 #pragma unroll
 	for (int i = 0; i < QUEUE_PARTS; i++)
 		add(&slot->sums[RPCRDMA_SUM_CREDIT + i], rpc->queued[i]);
-	slot->limit = xprt->cwnd >> RPC_CWNDSHIFT;
 	sum_rpc(slot, rpc, start, start + rpc->total);
 }
 
@@ -285,40 +276,52 @@ int on_rpc_end(__u64 *args)
 	if (!task || (unlikely(!rtt) && !peek_long(args)))
 		return 0;
 	rqst = task->tk_rqstp;
-	xprt = rqst->rq_xprt;
-	if (!is_rdma(xprt))
-		return 0;
-	request = entry_of(&requests, rqst, struct request);
-	slot = request ? client_slot(request, xprt) : NULL;
-	if (!slot) {
+	xprt = task->tk_xprt;
+	slot = slot_hinted(xprt);
+	if (unlikely(!slot)) {
+		if (!is_rdma(xprt))
+			return 0;
+		slot = hint_at(adopt_client(xprt));
+	}
+	if (unlikely(!slot)) {
 		__sync_fetch_and_add(&globals.untracked, 1);
 		return 0;
 	}
 
 	start = task->tk_start;
 	now = start + args[3];
-	posted = rqst->rq_xtime;
+	posted = args[1] ? start + args[1] : 0;
 	rpc.xid = bpf_ntohl(rqst->rq_xid);
 	rpc.call_bytes = rqst->rq_snd_buf.len;
 	rpc.reply_bytes = rqst->rq_reply_bytes_recvd;
 	rpc.retrans = since(1, rqst->rq_ntrans);
 	rpc.result = task->tk_status;
-	rpc.op = task->tk_msg.rpc_proc->p_statidx;
 	if (unlikely(!rpc.reply_bytes))
 		rpc.status = task->tk_rpc_status ?: rpc.result;
-	if (unlikely(!posted))
-		leave_queue(request, slot, task, start, now);
-	rpc.partial = request->start != start;
-	end = likely(!rpc.partial) ? divide(&rpc, request, posted, rtt, now) :
-				     now;
+	request = request_of(rqst, xprt);
+	if (unlikely(!posted)) {
+		request = request ?:
+				    claim(TABLE(requests), hash_of(rqst),
+					  (__u64)rqst, slot);
+		if (request)
+			leave_queue(request, slot, task, start, now);
+	}
+	rpc.partial = !request || request->start != start;
+	end = now;
+	if (likely(request)) {
+		if (likely(!rpc.partial))
+			end = divide(&rpc, request, posted, rtt, now);
+		give_back(&request->claim);
+	}
 	rpc.total = since(start, end);
 	if (settings.sums)
-		sum_client(slot, &rpc, xprt, start);
+		sum_client(slot, &rpc, start);
 
 	unusual = rpc.status || rpc.result < 0 || rpc.retrans ||
 		  rpc.queued[QUEUE_PART(BACKOFF)] ||
 		  rpc.reply_bytes == RPCRDMA_AUTH_ERROR_BYTES ||
-		  rpc.op == NFS4_OP_BIND_CONN_TO_SESSION;
+		  task->tk_msg.rpc_proc->p_statidx ==
+			  NFS4_OP_BIND_CONN_TO_SESSION;
 	if (!wants_record(unusual))
 		return 0;
 	describe(&rpc, task, rqst);

@@ -42,8 +42,8 @@ static cold void failed(struct slot *slot, bool receives,
 		mishap.what = RPCRDMA_WORK_RECEIVE;
 	} else if (server && is_send(cqe)) {
 		mishap.what = RPCRDMA_WORK_SEND;
-		mishap.xid = xid_of_send(cqe);
-	} else if (server && cqe && call_of_chunk(cqe)) {
+		mishap.xid = xid_of_send(slot, cqe);
+	} else if (server && cqe && call_of_chunk(slot, cqe)) {
 		mishap.what = RPCRDMA_WORK_READ;
 	}
 	if (!flushed || slot->flushed != slot->number)
@@ -66,9 +66,9 @@ static __always_inline void succeeded(struct slot *slot, bool receives,
 	}
 	if (opcode == WC_SEND) {
 		slot->replies++;
-		send_completed(slot->index, xid_of_send(cqe), 0, now);
+		send_completed(slot->index, xid_of_send(slot, cqe), 0, now);
 	} else if (opcode != WC_RDMA_WRITE) {
-		chunk_completed(cqe, now);
+		chunk_completed(slot, cqe, now);
 	}
 	slot->completed_at = now;
 }
@@ -112,7 +112,9 @@ int on_poll(__u64 *args)
 
 	if (count <= 0 || !queue)
 		return 0;
-	slot = slot_of(queue->cq_context);
+	slot = slot_hinted(queue->cq_context);
+	if (unlikely(!slot))
+		slot = hint_at(slot_of(queue->cq_context));
 	if (!slot)
 		return 0;
 	receives = slot->recv_cq == (__u64)queue;

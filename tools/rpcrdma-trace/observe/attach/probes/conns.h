@@ -153,6 +153,7 @@ static cold struct slot *adopt(const void *transport, __u32 side,
 	if (!bpf_map_update_elem(&transports, &transport, &index, BPF_NOEXIST))
 		return slot;
 	/* Another CPU was quicker. */
+	slot->transport = 0;
 	note(NOTE_RETIRED, slot, &adopted);
 	return slot_of(transport);
 }
@@ -161,8 +162,10 @@ static cold void retire(struct slot *slot)
 {
 	__u64 transport = slot->transport;
 
-	if (!bpf_map_delete_elem(&transports, &transport))
-		note(NOTE_RETIRED, slot, &(struct mishap){});
+	if (bpf_map_delete_elem(&transports, &transport))
+		return;
+	slot->transport = 0;
+	note(NOTE_RETIRED, slot, &(struct mishap){});
 }
 
 /* For a transport that was there before the probes */

@@ -163,7 +163,7 @@ int ask_levels(void *unused)
 	*levels = (struct levels){ .in_flight = calls_in_flight(slot) };
 	same = slot->side == RPCRDMA_SIDE_CLIENT ? client_levels(levels, slot) :
 						   server_levels(levels, slot);
-	if (slot_of((void *)slot->transport) != slot)
+	if (!slot->transport)
 		return STEP_END;
 	return same && slot->state == SLOT_UP ? STEP_FOUND : STEP_AGAIN;
 }
@@ -226,11 +226,12 @@ int ask_request(void *unused)
 		       STEP_AGAIN;
 }
 
-static __always_inline __u64 arrival_of(const void *ctxt, __u32 slot)
+static __always_inline __u64 arrival_of(const void *ctxt,
+					const struct slot *slot)
 {
-	const struct call *call = find(&calls, (__u64)ctxt);
+	const struct call *call = call_of(slot->transport, ctxt);
 
-	return call && call->slot == slot ? call->arrived : 0;
+	return call ? call->arrived : 0;
 }
 
 /* The Calls that wait for a server's thread. One that has left its list is the end. */
@@ -253,7 +254,7 @@ int ask_queued_call(void *unused)
 	if (!node || peek_long((void *)(q->at + sizeof(node))) != node)
 		return STEP_END;
 	q->rpc = (struct unfinished){
-		.since = arrival_of(ctxt, q->slot),
+		.since = arrival_of(ctxt, slot),
 		.slot = q->slot,
 		.phase = RPCRDMA_PENDING_PICKUP,
 		.xid = bpf_ntohl(peek_word(peek(ctxt, rc_recv_buf))),
@@ -290,11 +291,11 @@ int ask_thread(void *unused)
 	ctxt = peek(rqstp, rq_xprt_ctxt);
 	xid = bpf_ntohl(peek(rqstp, rq_xid));
 	/* One whose Reply is ready is among those. */
-	if (!slot || !ctxt || reply_find((void *)slot->transport, xid))
+	if (!slot || !ctxt || reply_of(slot->transport, xid))
 		return STEP_AGAIN;
 	thread = peek(rqstp, rq_task);
 	q->rpc = (struct unfinished){
-		.since = arrival_of(ctxt, slot->index) ?: peek(rqstp, rq_stime),
+		.since = arrival_of(ctxt, slot) ?: peek(rqstp, rq_stime),
 		.slot = slot->index,
 		.phase = RPCRDMA_PENDING_SERVICE,
 		.xid = xid,

@@ -24,6 +24,7 @@
 #define XPRT_CONNECTING 2
 #define RPC_CWNDSHIFT 8
 #define RPC_TASK_NEED_XMIT 3
+#define RPC_TASK_SENT 0x800
 #define XPT_CLOSE 2
 #define XPT_OLD 9
 #define RDMA_NODE_RNIC 4
@@ -208,6 +209,7 @@ struct rpc_rqst {
 struct rpc_task {
 	int tk_status, tk_rpc_status, tk_owner;
 	unsigned long tk_runstate;
+	unsigned short tk_flags;
 	struct rpc_wait_queue *tk_waitqueue;
 	struct {
 		const struct rpc_procinfo *rpc_proc;

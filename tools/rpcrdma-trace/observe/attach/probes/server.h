@@ -6,16 +6,9 @@
 #ifndef OBSERVE_ATTACH_PROBES_SERVER_H
 #define OBSERVE_ATTACH_PROBES_SERVER_H
 
+#include "observe/attach/probes/claims.h"
 #include "observe/attach/probes/conns.h"
 #include "observe/attach/probes/sums.h"
-
-/* By struct svc_rdma_recv_ctxt. @arrived is 0 once it has been used. */
-struct call {
-	__u64 arrived, read;
-	__u32 slot;
-};
-
-DEFINE_CACHE(calls, struct call, 131072);
 
 static __always_inline bool can_time_reads(void)
 {
@@ -35,39 +28,15 @@ static __always_inline __u64 reply_key(__u32 xid)
 	return 1ULL << 32 | xid;
 }
 
-/* An xid has two places. Those of one connection are consecutive, and never meet. */
-static __always_inline struct reply *reply_place(__u32 xid, __u32 which)
+/* The xids of one connection are consecutive, so they are their own hash. */
+static __always_inline struct reply *reply_of(__u64 transport, __u32 xid)
 {
-	__u32 index = (xid + which * (REPLIES_MAX / 2)) % REPLIES_MAX;
-
-	return bpf_map_lookup_elem(&replies, &index);
+	return claimed(TABLE(replies), xid, reply_key(xid), transport);
 }
 
-static __always_inline struct reply *reply_find(const void *transport,
-						__u32 xid)
+static __always_inline struct call *call_of(__u64 transport, const void *ctxt)
 {
-#pragma unroll
-	for (__u32 which = 0; which < 2; which++) {
-		struct reply *reply = reply_place(xid, which);
-
-		if (reply && reply->key == reply_key(xid) &&
-		    reply->transport == (__u64)transport)
-			return reply;
-	}
-	return NULL;
-}
-
-static __always_inline struct reply *reply_claim(__u32 xid)
-{
-#pragma unroll
-	for (__u32 which = 0; which < 2; which++) {
-		struct reply *reply = reply_place(xid, which);
-
-		if (reply && !__sync_val_compare_and_swap(&reply->key, 0,
-							  reply_key(xid)))
-			return reply;
-	}
-	return NULL;
+	return claimed(TABLE(calls), hash_of(ctxt), (__u64)ctxt, transport);
 }
 
 /* One whose arrival was not seen has its total from when a thread took it. */
@@ -112,26 +81,22 @@ static cold void end_call_at_once(struct slot *slot, const struct reply *reply,
 	end_call(slot, reply, status, bpf_ktime_get_ns());
 }
 
-/* A Send has one end: its completion, or else its thread's failure to post it. */
-static __always_inline void reply_release(struct reply *reply)
-{
-	reply->transport = 0;
-	__sync_lock_test_and_set(&reply->key, 0);
-}
-
 static __always_inline void call_arrived(const struct slot *slot, __u64 cqe,
 					 __u64 now)
 {
-	struct call *call = entry_of(&calls,
-				     holder_of(cqe, svc_rdma_recv_ctxt, rc_cqe),
-				     struct call);
+	const void *ctxt = holder_of(cqe, svc_rdma_recv_ctxt, rc_cqe);
+	struct call *call =
+		claim(TABLE(calls), hash_of(ctxt), (__u64)ctxt, slot);
 
-	if (call)
-		*call = (struct call){ .arrived = now, .slot = slot->index };
+	if (!call)
+		return;
+	call->arrived = now;
+	call->read = 0;
 }
 
 /* The Call whose Reads have @cqe, or NULL if it is some other chunk's. */
-static __always_inline struct call *call_of_chunk(__u64 cqe)
+static __always_inline struct call *call_of_chunk(const struct slot *slot,
+						  __u64 cqe)
 {
 	const struct svc_rdma_chunk_ctxt *cc =
 		holder_of(cqe, svc_rdma_chunk_ctxt, cc_cqe);
@@ -146,26 +111,32 @@ static __always_inline struct call *call_of_chunk(__u64 cqe)
 		info = holder_of(cc, svc_rdma_read_info, ri_cc);
 		ctxt = peek(info, ri_readctxt);
 	}
-	return find(&calls, (__u64)ctxt);
+	return call_of(slot->transport, ctxt);
 }
 
-static cold void chunk_completed(__u64 cqe, __u64 now)
+static cold void chunk_completed(const struct slot *slot, __u64 cqe, __u64 now)
 {
 	const struct svc_rdma_chunk_ctxt *cc =
 		holder_of(cqe, svc_rdma_chunk_ctxt, cc_cqe);
-	struct call *call = call_of_chunk(cqe);
+	struct call *call = call_of_chunk(slot, cqe);
 
-	if (can_time_reads() && call && call->arrived)
+	if (can_time_reads() && call)
 		call->read =
 			since(later(peek(cc, cc_posttime), call->arrived), now);
 }
 
-static __always_inline __u32 xid_of_send(__u64 cqe)
+/* A CQ's completions come one at a time, so @slot's ->sends needs no care. */
+static __always_inline __u32 xid_of_send(struct slot *slot, __u64 cqe)
 {
 	const struct svc_rdma_send_ctxt *ctxt =
 		holder_of(cqe, svc_rdma_send_ctxt, sc_cqe);
+	__u64 index = hash_of(ctxt) % SENDS_KNOWN;
 
-	return bpf_ntohl(peek_word(peek(ctxt, sc_xprt_buf)));
+	if (unlikely(slot->sends[index].cqe != cqe)) {
+		slot->sends[index].cqe = cqe;
+		slot->sends[index].buffer = (__u64)peek(ctxt, sc_xprt_buf);
+	}
+	return bpf_ntohl(peek_word((void *)slot->sends[index].buffer));
 }
 
 /*
@@ -178,7 +149,7 @@ checked_once int send_completed(__u32 index, __u32 xid, __s32 status, __u64 now)
 	const struct task_struct *thread;
 	struct reply *reply;
 
-	reply = slot ? reply_find((void *)slot->transport, xid) : NULL;
+	reply = slot ? reply_of(slot->transport, xid) : NULL;
 	if (!reply)
 		return 0;
 	thread = (void *)reply->thread;
@@ -187,7 +158,7 @@ checked_once int send_completed(__u32 index, __u32 xid, __s32 status, __u64 now)
 	    peek(thread, nvcsw) != reply->sleeps)
 		reply->posted = slot->completed_at;
 	end_call(slot, reply, status, now);
-	reply_release(reply);
+	give_back(&reply->claim);
 	return 0;
 }
 
@@ -196,58 +167,54 @@ static __always_inline bool came_by_rdma(const struct svc_rqst *rqstp)
 	return rqstp && rqstp->rq_prot > IPPROTO_LAST;
 }
 
-/* Fill in @reply from @rqstp, and return its transport's slot; or NULL. */
-static __always_inline struct slot *take_call(struct reply *reply,
-					      const struct svc_rqst *rqstp)
+static __always_inline struct slot *server_slot(const struct svc_rqst *rqstp)
 {
 	const struct svc_xprt *xprt = rqstp->rq_xprt;
-	const void *ctxt = rqstp->rq_xprt_ctxt;
-	struct call *call = find(&calls, (__u64)ctxt);
-	struct slot *slot = call ? slot_at(call->slot) : NULL;
+	struct slot *slot = slot_hinted(xprt);
 
-	reply->arrived = 0;
-	if (unlikely(!call || !slot || slot->transport != (__u64)xprt)) {
-		slot = slot_of(xprt) ?: adopt_server(xprt);
-	} else {
-		/* A thread has had a deferred Call before, and nobody saw when. */
-		reply->arrived = unlikely(rqstp->rq_deferred) ? 0 :
-								call->arrived;
-		reply->read = call->read;
-		call->arrived = 0;
-	}
-	if (unlikely(!slot)) {
+	if (unlikely(!slot))
+		slot = hint_at(slot_of(xprt) ?: adopt_server(xprt));
+	if (unlikely(!slot))
 		__sync_fetch_and_add(&globals.untracked, 1);
-		return NULL;
-	}
-	slot->limit = rqstp->rq_server->sv_nrthreads;
-	reply->slot = slot->index;
-	reply->taken = rqstp->rq_stime;
-	reply->ready = bpf_ktime_get_ns();
-	reply->posted = 0;
-	reply->call_bytes = rqstp->rq_arg.len;
-	if (settings.each != RING_NONE ||
-	    reply->reply_bytes <= RPCRDMA_AUTH_ERROR_BYTES) {
-		reply->prog = rqstp->rq_prog;
-		reply->vers = rqstp->rq_vers;
-		reply->proc = rqstp->rq_proc;
-	} else {
-		reply->prog = 0;
-		reply->vers = 0;
-		reply->proc = 0;
-	}
 	return slot;
 }
 
-/* For a Call that gets no Reply, or whose Send cannot be awaited */
-static cold void end_unsent(const struct svc_rqst *rqstp, __s32 status)
+/* The thread is done with its Call, which @reply takes the place of. */
+static __always_inline void take_call(struct reply *reply, struct slot *slot,
+				      const struct svc_rqst *rqstp)
 {
-	struct reply reply = { .xid = bpf_ntohl(rqstp->rq_xid),
-			       .reply_bytes = status ? 0 : rqstp->rq_res.len };
-	struct slot *slot = take_call(&reply, rqstp);
+	struct call *call = call_of(slot->transport, rqstp->rq_xprt_ctxt);
 
-	if (!slot)
-		return;
-	if (!status)
+	reply->arrived = 0;
+	if (likely(call)) {
+		/* A thread has had a deferred Call before, and nobody saw when. */
+		if (likely(!rqstp->rq_deferred))
+			reply->arrived = call->arrived;
+		reply->read = call->read;
+		give_back(&call->claim);
+	}
+	slot->limit = rqstp->rq_server->sv_nrthreads;
+	reply->taken = rqstp->rq_stime;
+	reply->ready = bpf_ktime_get_ns();
+	reply->posted = 0;
+	reply->xid = bpf_ntohl(rqstp->rq_xid);
+	reply->prog = rqstp->rq_prog;
+	reply->vers = rqstp->rq_vers;
+	reply->proc = rqstp->rq_proc;
+	reply->call_bytes = rqstp->rq_arg.len;
+	reply->reply_bytes = rqstp->rq_res.len;
+}
+
+/* For a Call that gets no Reply, or whose Send cannot be awaited */
+static cold void end_unsent(struct slot *slot, const struct svc_rqst *rqstp,
+			    __s32 status)
+{
+	struct reply reply = {};
+
+	take_call(&reply, slot, rqstp);
+	if (status)
+		reply.reply_bytes = 0;
+	else
 		reply.arrived = 0;
 	end_call_at_once(slot, &reply, status);
 }
@@ -257,36 +224,30 @@ SEC("tp_btf/svc_stats_latency")
 int on_reply(__u64 *args)
 {
 	const struct svc_rqst *rqstp = (void *)args[0];
+	struct slot *slot = came_by_rdma(rqstp) ? server_slot(rqstp) : NULL;
 	struct reply *reply;
-	struct slot *slot;
 	__u32 xid;
 
-	if (!came_by_rdma(rqstp))
+	if (!slot)
 		return 0;
 	xid = bpf_ntohl(rqstp->rq_xid);
-	reply = reply_claim(xid);
+	reply = claim(TABLE(replies), xid, reply_key(xid), slot);
 	if (unlikely(!reply)) {
-		end_unsent(rqstp, 0);
+		end_unsent(slot, rqstp, 0);
 		return 0;
 	}
-	reply->xid = xid;
-	reply->reply_bytes = rqstp->rq_res.len;
-	slot = take_call(reply, rqstp);
-	if (unlikely(!slot)) {
-		reply_release(reply);
-		return 0;
-	}
+	take_call(reply, slot, rqstp);
+	reply->returned = false;
 	if (can_time_sq_waits()) {
 		const struct task_struct *thread = rqstp->rq_task;
 
 		reply->thread = (__u64)thread;
 		reply->sleeps = thread->nvcsw;
 	}
-	reply->returned = false;
-	reply->transport = slot->transport;
 	return 0;
 }
 
+/* A Send has one end: its completion, or else this failure to post it. */
 SEC("tp_btf/svc_send")
 int on_sent(__u64 *args)
 {
@@ -297,7 +258,7 @@ int on_sent(__u64 *args)
 
 	if (!came_by_rdma(rqstp))
 		return 0;
-	reply = reply_find(rqstp->rq_xprt, bpf_ntohl(rqstp->rq_xid));
+	reply = reply_of((__u64)rqstp->rq_xprt, bpf_ntohl(rqstp->rq_xid));
 	if (!reply)
 		return 0;
 	if (can_time_sq_waits() && rqstp->rq_task->nvcsw != reply->sleeps)
@@ -305,10 +266,10 @@ int on_sent(__u64 *args)
 	reply->returned = true;
 	if (likely(status >= 0))
 		return 0;
-	slot = slot_at(reply->slot);
+	slot = slot_at(reply->claim.slot);
 	if (slot)
 		end_call_at_once(slot, reply, status);
-	reply_release(reply);
+	give_back(&reply->claim);
 	return 0;
 }
 
@@ -317,9 +278,12 @@ SEC("tp_btf/svc_drop")
 int on_drop(__u64 *args)
 {
 	const struct svc_rqst *rqstp = (void *)args[0];
+	struct slot *slot = NULL;
 
 	if (came_by_rdma(rqstp) && peek(rqstp, rq_xprt_ctxt))
-		end_unsent(rqstp, -ECANCELED);
+		slot = server_slot(rqstp);
+	if (slot)
+		end_unsent(slot, rqstp, -ECANCELED);
 	return 0;
 }
 

@@ -1,10 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * What the probes remember, and how they write records.
- *
- * Whatever is remembered of an RPC is checked against the RPC when it is used. So
- * an entry that was pushed out, or an event that was missed, makes that RPC
- * partial. It cannot give it another's times.
  */
 #ifndef OBSERVE_ATTACH_PROBES_STATE_H
 #define OBSERVE_ATTACH_PROBES_STATE_H
@@ -32,7 +28,6 @@
 #define DEFINE_ARRAY(name, value_type, entries) \
 	DEFINE_MAP(name, ARRAY, __u32, value_type, entries, BPF_F_MMAPABLE)
 
-/* These are keyed by objects that the kernel uses again, so entries seldom change. */
 #define DEFINE_CACHE(name, value_type, entries) \
 	DEFINE_MAP(name, LRU_HASH, __u64, value_type, entries, 0)
 
@@ -40,7 +35,6 @@ DEFINE_ARRAY(records, struct probe_record, 1);
 DEFINE_ARRAY(positions, struct ring_position, 1);
 DEFINE_ARRAY(slots, struct slot, SLOTS_MAX);
 DEFINE_ARRAY(phase_hists, struct phase_hists, 1);
-DEFINE_ARRAY(replies, struct reply, REPLIES_MAX);
 DEFINE_MAP(transports, HASH, __u64, __u32, SLOTS_MAX, 0);
 
 /* The program clears a slot that has been retired, and then puts it here. */
@@ -55,7 +49,9 @@ struct globals globals;
 
 static __always_inline __u64 since(__u64 from, __u64 to)
 {
-	return to > from ? to - from : 0;
+	__s64 time = to - from;
+
+	return time > 0 ? time : 0;
 }
 
 static __always_inline __u64 later(__u64 a, __u64 b)
@@ -79,11 +75,39 @@ static __always_inline struct slot *slot_at(__u32 index)
 	return bpf_map_lookup_elem(&slots, &index);
 }
 
-static __always_inline struct slot *slot_of(const void *transport)
+/* The verifier lets a pointer become a number only by a 32-bit move. */
+static __always_inline __u32 hash_of(const void *address)
+{
+	__u32 low;
+
+	asm("%0 = %1" : "=w"(low) : "w"((__u32)(__u64)address));
+	return low * 0x61c88647 >> 16;
+}
+
+static cold struct slot *slot_of(const void *transport)
 {
 	const __u32 *index = find(&transports, (__u64)transport);
 
 	return index ? slot_at(*index) : NULL;
+}
+
+/* The same for the probes that every RPC passes, if it was found before; or NULL. */
+static __always_inline struct slot *slot_hinted(const void *transport)
+{
+	struct slot *slot =
+		slot_at(globals.hints[hash_of(transport) % SLOTS_MAX]);
+
+	return likely(slot && slot->transport == (__u64)transport) ? slot :
+								     NULL;
+}
+
+/* Returns @slot, which may be NULL. */
+static __always_inline struct slot *hint_at(struct slot *slot)
+{
+	if (slot)
+		globals.hints[hash_of((void *)slot->transport) % SLOTS_MAX] =
+			slot->index;
+	return slot;
 }
 
 /* The entry for @key in @cache, which is all zeroes if it is new; or NULL. */

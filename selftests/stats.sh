@@ -12,15 +12,7 @@
 
 scenario_setup ours
 
-# Operations, retransmissions, bytes received and errors
-counted()
-{
-	mount_stats | awk '/per-op/ { rows = 1 }
-		rows && NF > 9 { ops += $2; again += $3 - $2; bytes += $6; errors += $10 }
-		END { print ops, again, bytes, errors }'
-}
-
-# summed SIDE [COUNTED]: the same from the trace, added to an earlier count
+# summed SIDE [TOTALS]: as mount_totals, from the trace, added to an earlier count
 summed()
 {
 	trace_awk 'BEGIN { split(before, n) }
@@ -34,12 +26,12 @@ summed()
 agrees()
 {
 	trace_save
-	[[ $(summed client "$1") == "$(counted)" ]]
+	[[ $(summed client "$1") == "$(mount_totals)" ]]
 }
 
 expect_mountstats()
 {
-	poll agrees "$1" || fail "summed $(summed client "$1"), but mountstats has $(counted)"
+	poll agrees "$1" || fail "summed $(summed client "$1"), but mountstats has $(mount_totals)"
 }
 
 parallel_io()
@@ -63,7 +55,7 @@ alone()
 	local before other=$TRACEFS/instances/rpcrdma-selftest-other
 
 	quiet_mount
-	before=$(counted)
+	before=$(mount_totals)
 	trace_start rpcrdma_stats
 	mkdir "$other"
 	defer rmdir "$other"
@@ -75,7 +67,7 @@ alone()
 	expect_event rpcrdma_stats '@side == "client" && @errors && @credits && @max_credits'
 	expect_event rpcrdma_stats '@side == "server" && @threads == 4'
 	expect_match "the other reader's sums" "$(TRACE=$other/trace summed client "$before")" \
-		"^$(counted)\$"
+		"^$(mount_totals)\$"
 }
 
 # Each record rounds down to microseconds, and the sums do not.
@@ -135,7 +127,7 @@ reconnect()
 	local before
 
 	quiet_mount timeo=20
-	before=$(counted)
+	before=$(mount_totals)
 	trace_start rpcrdma_stats '*_rpc_unusual' 'rpcrdma_conn*'
 	find_conns
 	read_many 4096 4

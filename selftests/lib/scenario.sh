@@ -102,6 +102,14 @@ mount_stats()
 	awk -v mount="$MNT" '$1 == "device" { ours = $5 == mount } ours' /proc/self/mountstats
 }
 
+# mount_totals: $MNT's operations, retransmissions, bytes received and errors
+mount_totals()
+{
+	mount_stats | awk '/per-op/ { rows = 1 }
+		rows && NF > 9 { ops += $2; again += $3 - $2; bytes += $6; errors += $10 }
+		END { print ops, again, bytes, errors }'
+}
+
 # expect_silent PROGRAM [AWK-OPTION...]: as trace_awk; it prints what is wrong
 expect_silent()
 {

@@ -6,6 +6,7 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 UNITDIR ?= $(PREFIX)/lib/systemd/system
+DATADIR ?= $(PREFIX)/share/rpcrdma-trace
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 
 PACKAGE_VERSION := $(shell sed -n 's/^VERSION := //p' tools/rpcrdma-trace/Makefile)
@@ -13,26 +14,33 @@ DKMSDIR = $(PREFIX)/src/rpcrdma-trace-$(PACKAGE_VERSION)
 DKMS_FILES := Kbuild include net $(wildcard tools/build/module-*) \
 	      $(addprefix tools/packaging/,check-owner dkms-build dkms-pre-install dkms-sync)
 MAN_PAGES := $(notdir $(wildcard Documentation/man/*.1))
-UNIT := rpcrdma-trace-watch.service
+UNITS := rpcrdma-trace-watch.service rpcrdma-trace-exporter.service
+MONITORING := alerts.yml dashboard.json
+
+# For the kernel's symbols, for probes, and for the BTF of modules
+CAPABILITIES := CAP_SYSLOG CAP_BPF CAP_PERFMON CAP_SYS_ADMIN
 
 # $(call install_filled,TEMPLATE,PATH)
-install_filled = sed -e 's|@BINDIR@|$(BINDIR)|' -e 's|@VERSION@|$(PACKAGE_VERSION)|' $1 | \
-	install -D -m 644 /dev/stdin "$(DESTDIR)$2"
+install_filled = sed -e 's|@BINDIR@|$(BINDIR)|' -e 's|@VERSION@|$(PACKAGE_VERSION)|' \
+	-e 's|@CAPABILITIES@|$(CAPABILITIES)|' $1 | install -D -m 644 /dev/stdin "$(DESTDIR)$2"
 
 .PHONY: install uninstall install-module uninstall-module install-dkms deb rpm test-install
 
-install: tools ## install the program, its manual and its unit (PREFIX=, DESTDIR=)
+install: tools ## install the program, its manual, units and alert rules (PREFIX=, DESTDIR=)
 	@install -D -m 755 $(BUILD)/tools/rpcrdma-trace "$(DESTDIR)$(BINDIR)/rpcrdma-trace"
 	@for page in $(MAN_PAGES); do \
 		$(call install_filled,Documentation/man/$$page,$(MANDIR)/man1/$$page); \
 	done
-	@$(call install_filled,tools/packaging/$(UNIT).in,$(UNITDIR)/$(UNIT))
+	@for unit in $(UNITS); do \
+		$(call install_filled,tools/packaging/$$unit.in,$(UNITDIR)/$$unit); \
+	done
+	@install -D -m 644 -t "$(DESTDIR)$(DATADIR)" $(MONITORING:%=tools/monitoring/%)
 	@$(call install_filled,tools/packaging/rpcrdma-trace.bash,$(COMPLETIONDIR)/rpcrdma-trace)
 	@echo "Installed $(DESTDIR)$(BINDIR)/rpcrdma-trace; 'make install-module' installs the module."
 
 uninstall: ## remove what install installed
-	@rm -f "$(DESTDIR)$(BINDIR)/rpcrdma-trace" "$(DESTDIR)$(UNITDIR)/$(UNIT)" \
-		"$(DESTDIR)$(COMPLETIONDIR)/rpcrdma-trace" \
+	@rm -f "$(DESTDIR)$(BINDIR)/rpcrdma-trace" "$(DESTDIR)$(COMPLETIONDIR)/rpcrdma-trace" \
+		$(UNITS:%="$(DESTDIR)$(UNITDIR)/%") $(MONITORING:%="$(DESTDIR)$(DATADIR)/%") \
 		$(foreach page,$(MAN_PAGES),"$(DESTDIR)$(MANDIR)/man1/$(page)")
 
 install-module: ## install the module that make built, for its one kernel (DESTDIR=)

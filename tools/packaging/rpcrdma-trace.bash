@@ -20,7 +20,9 @@ _rpcrdma_trace()
 	if ((COMP_CWORD == 1)); then
 		words="--help --version $("$1" --help | sed -n 's/^  \([a-z]\+\)  .*/\1/p')"
 	elif [[ $command == record && ($prev == -p || $prev == --profile) ]]; then
-		words="errors summary full"
+		words="errors sums summary full"
+	elif [[ $prev == --attach ]]; then
+		words="auto bpf none"
 	elif [[ $cur == -* ]]; then
 		words=$("$1" "$command" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]*' | sort -u)
 	else

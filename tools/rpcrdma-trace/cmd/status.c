@@ -44,7 +44,7 @@ static void advise_on_module(struct json_object *notes, enum module_kind loaded,
 	else if (!ours)
 		add_advice(
 			notes, "stock_module",
-			"our module is not installed, and stock events name no connection and no cause",
+			"our module is not installed, so recordings rest on probes where the kernel has BTF for its modules, and else on stock events",
 			"install rpcrdma-trace-dkms, with this kernel's headers and source");
 	else if (loaded == MODULE_STOCK)
 		add_advice(

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "diagnose/lacks.h"
+#include "observe/parts.h"
 #include "util/text.h"
 
 void lacks_add(struct lacks *lacks, const char *how, const char *fmt, ...)
@@ -84,6 +85,10 @@ static void lacks_of_trace(struct lacks *lacks, const struct trace *trace)
 			"Record on the client and its server at the same time.",
 			"A join: %s shares no RPC with the other recordings.",
 			name);
+	for (u32 left = trace->observed.unprobed; left; left &= left - 1)
+		lacks_add(lacks, "Load this project's module, which can.",
+			  "On that kernel the probes cannot tell %s.",
+			  part_meaning(left));
 	if (trace->observed.nameless)
 		lacks_add(
 			lacks,

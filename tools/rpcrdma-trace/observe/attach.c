@@ -280,14 +280,11 @@ int attach(struct tracer *tracer, unsigned int profiles, struct error *err)
 void attach_mark(struct tracer *tracer)
 {
 	struct json_object *values = json_object_new_object();
-	g_autoptr(GString) lacks = g_string_new(NULL);
+	g_autofree char *lacks =
+		parts_text(attachment_of(tracer->annex)->attached.lacking);
 
-	for (u32 left = attachment_of(tracer->annex)->attached.lacking; left;
-	     left &= left - 1)
-		g_string_append_printf(lacks, "%s%s", lacks->len ? "," : "",
-				       part_name(left));
 	values_string(values, "by", "bpf");
-	values_known_string(values, "lacks", lacks->str);
+	values_known_string(values, "lacks", lacks);
 	tracer_mark(tracer, "attached", values);
 	json_object_put(values);
 }

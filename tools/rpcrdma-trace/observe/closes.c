@@ -187,7 +187,7 @@ static void place_disconnect(struct observer *o, struct closing *closing)
 		if (!conn->closed && conn->active <= disconnect->time &&
 		    (!best || conn->active > best->active))
 			best = conn;
-	if (!best && !o->observed->ours)
+	if (!best && !o->observed->numbered)
 		best = conn_new(o, SIDE_CLIENT);
 	give_disconnect(o, closing, best);
 }

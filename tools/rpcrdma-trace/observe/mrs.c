@@ -86,7 +86,8 @@ static void on_no_mrs(struct observer *o, const struct event *ev)
 		t->waiting_since = o->now;
 		t->waiter = task;
 	}
-	if (has_lasted(o, t->waiting_since, LONG_MR_WAIT) && !o->observed->ours)
+	if (has_lasted(o, t->waiting_since, LONG_MR_WAIT) &&
+	    !observed_ours(o->observed))
 		fault_raise_level(o, client_conn(o, ev, QUEUE_SEND), ev,
 				  FAULT_MR_WAIT, o->now - t->waiting_since, 0);
 }

@@ -5,6 +5,7 @@
 
 #include "observe/faults.h"
 #include "observe/notes.h"
+#include "observe/parts.h"
 #include "observe/samples.h"
 #include "util/text.h"
 
@@ -130,6 +131,11 @@ static void on_marker(struct observer *o, const struct event *ev)
 	note_wall_clock(o, &words);
 	if (!strcmp(kind, "start") || !strcmp(kind, "trigger"))
 		o->coverage.complete |= o->coverage.recording->has_formats;
+	if (!strcmp(kind, "attached")) {
+		o->observed->attached = true;
+		o->observed->unprobed =
+			parts_parse(device_get(&words, "lacks"));
+	}
 	/* "watch" was recording until then, though the kernel may be silent. */
 	if (!strcmp(kind, "trigger"))
 		o->observed->end = max_u64(o->observed->end, o->now);

@@ -41,16 +41,24 @@ struct log_seen {
  * @wall: add this to a time to get the wall clock's, in nanoseconds; 0 if unknown
  * @marked: it has this program's markers
  * @examined: it is a bundle of "doctor", and has a state in place of events
- * @ours: it was made with this project's module
+ * @numbered: it has this project's events, which number the connections
+ * @attached: they are from probes on a stock module, which went without @unprobed
  * @has_calls: a Call has gone over RDMA, though it may not have been stated yet
  * @nameless: it has the client's Calls, but not their procedures
  * @shed_conns: connections that were dropped at the limit; so @shed_rpcs
  */
 struct observed {
 	u64 start, end, wall;
-	bool marked, examined, ours, has_calls, nameless;
+	bool marked, examined, numbered, attached, has_calls, nameless;
+	unsigned int unprobed; /* see observe/parts.h */
 	u64 shed_conns, shed_rpcs;
 	struct log_seen log;
 };
+
+/* It was made with this project's module. */
+static inline bool observed_ours(const struct observed *observed)
+{
+	return observed->numbered && !observed->attached;
+}
 
 #endif

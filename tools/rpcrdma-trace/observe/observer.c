@@ -111,7 +111,7 @@ static void note_first(struct observer *o, const struct event *ev)
 	u64 earliest = o->coverage.recording->first_ts;
 
 	o->coverage.first[ev->id] = o->now;
-	o->observed->ours |= event_has(ev, F_CONN);
+	o->observed->numbered |= event_has(ev, F_CONN);
 	if (o->coverage.start || !event_is_timed(ev))
 		return;
 	/* The recording's own figure counts the events that are of no interest. */

@@ -18,7 +18,7 @@ static void on_sample(const struct record *r)
 	if (record_says(r, "purpose", "trace"))
 		return;
 	observed->examined = true;
-	observed->ours |= record_says(r, "module", "ours");
+	observed->numbered |= record_says(r, "module", "ours");
 	if (!observed->start)
 		observed->start = r->o->now;
 }

@@ -184,9 +184,9 @@ struct phrase machine_summary(const struct trace *trace)
 		ports += !port->down;
 	add(&phrase, "%s, Linux %s, %s rpcrdma", or_unknown(state->host),
 	    or_unknown(state->kernel),
-	    trace->observed.ours	  ? "this project's" :
-	    strcmp(state->module, "none") ? "the stock" :
-					    "no");
+	    observed_ours(&trace->observed) ? "this project's" :
+	    strcmp(state->module, "none")   ? "the stock" :
+					      "no");
 	if (trace->observed.wall)
 		add(&phrase, ", at %s", wall_time(trace, state->time).s);
 	add(&phrase, ": %u of %u RDMA port%s up, %u RDMA mount%s", ports,

@@ -35,32 +35,6 @@ static const struct probe {
 	{ "on_rpc_end", "sunrpc", FOR_RPCS, 0 },
 };
 
-/* In the order of enum part's bits */
-static const struct {
-	const char *name, *meaning;
-} parts[] = {
-	{ "names", "the names of the processes that make Calls" },
-	{ "reads", "a server's time in pickup and in RDMA Reads" },
-	{ "sq_wait",
-	  "a server's waits for its Send Queue, which count as send" },
-	{ "queues", "how full the Send and Receive Queues are" },
-	{ "drops", "the Calls that a server drops" },
-	{ "timeouts", "that a connection closed for a timeout" },
-	{ "autoclose", "that a client's connection closed for being idle" },
-	{ "discovery",
-	  "connections that were up before, until they carry an RPC" },
-};
-
-const char *part_name(unsigned int lacking)
-{
-	return parts[__builtin_ctz(lacking)].name;
-}
-
-const char *part_meaning(unsigned int lacking)
-{
-	return parts[__builtin_ctz(lacking)].meaning;
-}
-
 static bool is_wanted(const struct probe *probe,
 		      const struct settings *settings)
 {

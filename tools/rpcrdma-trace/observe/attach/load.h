@@ -14,8 +14,4 @@
 int attached_load(struct attached *a, const struct settings *settings,
 		  struct error *err);
 
-/* What the user goes without for want of the lowest of @parts, and its one word. */
-const char *part_meaning(unsigned int parts);
-const char *part_name(unsigned int parts);
-
 #endif

@@ -9,6 +9,7 @@
 #include <linux/sunrpc/rpc_rdma_trace_abi.h>
 #include <linux/types.h>
 
+#include "observe/parts.h"
 #include "source/bpf/ring_layout.h"
 
 /* Further transports are not followed, and their RPCs count as lost events. */
@@ -27,18 +28,6 @@
 
 /* How many of a connection's Send contexts are remembered */
 #define SENDS_KNOWN 8
-
-/* What a kernel may lack, so that the rest goes on without it */
-enum part {
-	PART_NAMES = 1 << 0,
-	PART_READS = 1 << 1,
-	PART_SQ_WAIT = 1 << 2,
-	PART_QUEUES = 1 << 3,
-	PART_DROPS = 1 << 4,
-	PART_TIMEOUTS = 1 << 5,
-	PART_AUTOCLOSE = 1 << 6,
-	PART_DISCOVERY = 1 << 7,
-};
 
 enum ring_kind {
 	RING_NOTES, /* one for all CPUs */

@@ -126,7 +126,7 @@ static void infer_credit_wait(struct observer *o, const struct task *task,
 	const struct tracked_conn *conn = task->rpc.conn;
 	struct fault_fact wait;
 
-	if (o->observed->ours || !conn->credits || fact->calls > 1)
+	if (observed_ours(o->observed) || !conn->credits || fact->calls > 1)
 		return;
 	if (phases_have(&fact->phases, PHASE_QUEUE) ?
 		    fact->start >= conn->window_opened :

@@ -119,7 +119,8 @@ static u64 time_to_hold(struct observer *o, const struct task *task)
 
 	if (!task->rpc.wanted)
 		return 0;
-	if (o->observed->ours && rpcs_expect(o, tasks, EV_XPRTRDMA_RPC_DONE))
+	if (o->observed->numbered &&
+	    rpcs_expect(o, tasks, EV_XPRTRDMA_RPC_DONE))
 		return RECORD_PATIENCE;
 	if ((!task->exited && rpcs_expect(o, tasks, EV_RPC_TASK_END)) ||
 	    (!task->accounted && rpcs_expect(o, tasks, EV_RPC_STATS_LATENCY)))

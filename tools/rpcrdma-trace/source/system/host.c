@@ -66,7 +66,7 @@ bool host_has_event(const char *system, const char *event)
 {
 	char name[NAME_MAX];
 
-	snprintf(name, sizeof(name), "events/%s/%s", system, event);
+	snprintf(name, sizeof(name), "events/%s/%s/format", system, event);
 	return !tracefs_refusal(name, F_OK);
 }
 

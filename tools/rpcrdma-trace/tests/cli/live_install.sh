@@ -58,15 +58,17 @@ mkdir "$TMP/build"
 ln -s "$BUILD" "$TMP/build/tools"
 check "make install" top_make install
 check_equal "nothing is outside the prefix" "$(find "$DEST" -type f ! -path "$INSTALLED/*")" ""
-check "the unit runs the installed program" \
-	grep '^ExecStart=/opt/x/bin/rpcrdma-trace watch' "$INSTALLED"/lib/systemd/system/*.service
+check_equal "the units run the installed program" \
+	"$(sed -n 's|^ExecStart=/opt/x/bin/rpcrdma-trace \([a-z]*\) .*|\1|p' "$INSTALLED"/lib/systemd/system/* | xargs)" \
+	"top watch"
+check "the alert rules and the dashboard are there" ls "$INSTALLED"/share/rpcrdma-trace/{alerts.yml,dashboard.json}
 check "the main page is well formed" mandoc -T lint -W warning "$INSTALLED/share/man/man1/rpcrdma-trace.1"
 
 # shellcheck source=tools/packaging/rpcrdma-trace.bash
 . "$INSTALLED/share/bash-completion/completions/rpcrdma-trace"
 check_equal "commands are completed" "$(completions re | xargs -n 1 | sort | xargs)" "record report"
 check_equal "options are completed" "$(completions watch --s)" "--slow --stall"
-check_equal "profiles are completed" "$(completions record -p s)" summary
+check_equal "profiles are completed" "$(completions record -p s)" "sums summary"
 for command in $(completions ''); do
 	[[ $command == -* ]] || check "the page for $command has its options" page_matches_help "$command"
 done

@@ -37,9 +37,9 @@ reload()
 	make_file "$EXPORT/data" $((1 << 20))
 	nfsd_stop
 	module_unload
-	background rpcrdma-trace top --persist --interval 200ms --prometheus metrics 2>top.err
+	background rpcrdma-trace top --attach none --persist --interval 200ms --prometheus metrics 2>top.err
 	top=$!
-	background rpcrdma-trace watch --persist --slow 500ms --after 1m --interval 1s >out 2>err
+	background rpcrdma-trace watch --attach none --persist --slow 500ms --after 1m --interval 1s >out 2>err
 	live=$!
 	wait_until file_has err 'waiting for the rpcrdma module'
 	wait_until file_has metrics 'module="none"'

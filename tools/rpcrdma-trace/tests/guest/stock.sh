@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# On the stock module each live command does what it can, and says what it cannot.
+# With stock events alone, each live command does what it can and says what it cannot.
 
 # shellcheck source=tools/rpcrdma-trace/tests/lib/live.sh
 . "${0%/*}/../lib/live.sh"
@@ -18,7 +18,7 @@ status_says_so()
 
 record()
 {
-	live_start record
+	live_start record --attach none
 	expect_match "the note" "$(<err)" 'stock rpcrdma module'
 	expect_eq "events that can crash it" \
 		"$(cat "$TRACEFS"/instances/rpcrdma-trace-*/events/rpcrdma/xprtrdma_{frwr_alloc,prepsend_failed}/enable | sort -u)" 0
@@ -34,7 +34,7 @@ record()
 
 top()
 {
-	live_start top --json --interval 250ms
+	live_start top --attach none --json --interval 250ms
 	expect_match "the note" "$(<err)" 'stock rpcrdma module'
 	read_blocks 100
 	live_stop
@@ -45,7 +45,7 @@ top()
 
 top_nfs_errors()
 {
-	live_start top --json --interval 250ms
+	live_start top --attach none --json --interval 250ms
 	expect_nfs_errors
 }
 
@@ -61,7 +61,7 @@ diagnosed()
 
 watch_slow_and_lost()
 {
-	live_start watch --after 500ms --count 2
+	live_start watch --attach none --after 500ms --count 2
 	expect_match "the note" "$(<err)" 'stock rpcrdma module'
 	expect_match "the events" "$(cat "$TRACEFS"/instances/rpcrdma-trace-*/set_event)" svcrdma_sq_full
 	read_slowly 1.2
@@ -78,7 +78,7 @@ watch_slow_and_lost()
 
 watch_stall()
 {
-	live_start watch --stall 3s --after 0 --count 1
+	live_start watch --attach none --stall 3s --after 0 --count 1
 	nfsd_freeze
 	background read_blocks 1
 	diagnosed stall stalled

@@ -113,6 +113,12 @@ metric()
 	awk -v name="rpcrdma_$1" '$1 == name { print $2 }' "${metrics:?}"
 }
 
+# metric_exceeds NAME-AND-LABELS NUMBER
+metric_exceeds()
+{
+	[[ -f $metrics ]] && awk -v least="$2" '{ exit $1 + 0 <= least }' <<<"$(metric "$1")"
+}
+
 # small_disk SIZE: a tmpfs on "disk"
 small_disk()
 {

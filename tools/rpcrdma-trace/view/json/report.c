@@ -193,7 +193,11 @@ static void set_files(struct json_object *root, const struct traces *traces)
 				    trace->state ? trace->state->kernel :
 						   recording->kernel);
 		values_string(object, "module",
-			      trace->observed.ours ? "rpcrdma-trace" : "stock");
+			      observed_ours(&trace->observed) ?
+				      "rpcrdma-trace" :
+				      "stock");
+		values_add(object, "attached",
+			   json_object_new_boolean(trace->observed.attached));
 		values_number(object, "events", recording->events);
 		values_number(object, "lost_events", recording->lost);
 		values_add(object, "start",

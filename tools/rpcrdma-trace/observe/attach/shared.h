@@ -61,16 +61,19 @@ enum slot_state {
  * @id: its struct rdma_cm_id
  * @flushed: the number of the last that has had a flush
  * @limit: a client's credits, or a server's threads
+ * @readied: how many Replies a server has had ready, and @replies how many it has sent
  * @refused_at: when a Call was last refused a credit, in the spell from @starved_at
  * @completed_at: when the server's Send Queue last gave back room
+ * @full_at: when it last did so while it had none for another chain of Reads
  * @sends: the buffers of its Send contexts, which last as long as it does
  *
  * The probes add to the members from @slowest on, and the program takes from them.
  */
 struct slot {
 	__u64 transport, id, send_cq, recv_cq;
-	__u32 index, side, state, number, flushed, limit, replies;
-	__u64 down_at, up_at, starved_at, refused_at, completed_at, busy_until;
+	__u32 index, side, state, number, flushed, limit, readied, replies;
+	__u64 down_at, up_at, starved_at, refused_at, completed_at, full_at,
+		busy_until;
 	struct {
 		__u64 cqe, buffer;
 	} sends[SENDS_KNOWN];
@@ -154,23 +157,27 @@ struct request {
 	__u64 start, marshaled, completed, queued[QUEUE_PARTS];
 };
 
-/* By struct svc_rdma_recv_ctxt */
+/* By struct svc_rdma_recv_ctxt. For @blocked the Send Queue had no room for its Reads. */
 struct call {
 	struct claim claim;
-	__u64 arrived, read;
+	__u64 arrived, blocked, read;
 };
 
 /**
  * struct reply - a server's RPC, from when its Reply is ready until that is sent
- * @posted: when the Send was posted, if the thread had to sleep first
+ * @returned: when its thread was back from posting it, if it can have waited; else 1.
+ *	It is 0 until then.
  * @sleeps: how often that thread, at @thread, had slept by the time it was @ready
- * @returned: the thread is back from sending
+ * @room: what the Send Queue had free then, or ROOM_ENOUGH; -1 once the thread has slept
  */
 struct reply {
 	struct claim claim;
-	__u64 arrived, read, taken, ready, posted, thread, sleeps;
-	__u32 returned, xid, prog, vers, proc, call_bytes, reply_bytes;
+	__u64 arrived, blocked, read, taken, ready, returned, thread, sleeps;
+	__s32 room;
+	__u32 xid, prog, vers, proc, call_bytes, reply_bytes;
 };
+
+#define ROOM_ENOUGH 0x7fffffff
 
 struct levels {
 	__s32 sq_used, rq_posted;

@@ -51,8 +51,8 @@ static cold void failed(struct slot *slot, bool receives,
 	if (flushed)
 		slot->flushed = slot->number;
 	if (mishap.what == RPCRDMA_WORK_SEND)
-		send_completed(slot->index, mishap.xid,
-			       flushed ? -ENOTCONN : -EIO, bpf_ktime_get_ns());
+		send_completed(slot->index, cqe, flushed ? -ENOTCONN : -EIO,
+			       bpf_ktime_get_ns());
 }
 
 static __always_inline void succeeded(struct slot *slot, bool receives,
@@ -66,7 +66,7 @@ static __always_inline void succeeded(struct slot *slot, bool receives,
 	}
 	if (opcode == WC_SEND) {
 		slot->replies++;
-		send_completed(slot->index, xid_of_send(slot, cqe), 0, now);
+		send_completed(slot->index, cqe, 0, now);
 	} else if (opcode != WC_RDMA_WRITE) {
 		chunk_completed(slot, cqe, now);
 	}

@@ -210,12 +210,15 @@ static __always_inline bool is_ours(const struct rdma_cm_id *id)
 			   'c', 'r', 'd', 'm', 'a', 0);
 }
 
-/* A server's id has its transport as its context, and a client's its endpoint. */
+/*
+ * A server's id has its transport as its context, and a client's its endpoint. That is
+ * the smaller, so the test is of what lies within both.
+ */
 static __always_inline bool is_servers(const struct rdma_cm_id *id)
 {
 	const struct svcxprt_rdma *rdma = peek(id, context);
 
-	return peek(rdma, sc_cm_id) == id;
+	return peek(rdma, sc_xprt.xpt_class, xcl_ident) == XPRT_TRANSPORT_RDMA;
 }
 
 static __always_inline const void *transport_of(const struct rdma_cm_id *id)

@@ -261,7 +261,12 @@ struct svc_serv {
 	struct svc_pool *sv_pools;
 };
 
+struct svc_xprt_class {
+	int xcl_ident;
+};
+
 struct svc_xprt {
+	struct svc_xprt_class *xpt_class;
 	struct list_head xpt_list;
 	unsigned long xpt_flags;
 	struct svc_serv *xpt_server;
@@ -296,6 +301,7 @@ struct svcxprt_rdma {
 struct svc_rdma_chunk_ctxt {
 	struct ib_cqe cc_cqe;
 	__s64 cc_posttime;
+	int cc_sqecount;
 };
 
 struct svc_rdma_recv_ctxt {

@@ -40,8 +40,9 @@ static __always_inline struct call *call_of(__u64 transport, const void *ctxt)
 }
 
 /* One whose arrival was not seen has its total from when a thread took it. */
-static __always_inline void
-end_call(struct slot *slot, const struct reply *reply, __s32 status, __u64 now)
+static __always_inline void end_call(struct slot *slot,
+				     const struct reply *reply, __s32 status,
+				     __u64 posted, __u64 now)
 {
 	struct ended_rpc rpc = { .xid = reply->xid,
 				 .prog = reply->prog,
@@ -52,17 +53,19 @@ end_call(struct slot *slot, const struct reply *reply, __s32 status, __u64 now)
 				 .status = status,
 				 .partial = !reply->arrived };
 	__u64 start = reply->arrived ?: reply->taken, *spent = rpc.spent;
-	__u64 posted = sooner(later(reply->posted, reply->ready), now);
 	bool unusual = status || rpc.reply_bytes == RPCRDMA_AUTH_ERROR_BYTES;
 
+	posted = sooner(later(posted, reply->ready), now);
 	rpc.total = since(start, now);
 	if (likely(!rpc.partial)) {
 		spent[SVCRDMA_PHASE_READ] = reply->read;
 		spent[SVCRDMA_PHASE_PICKUP] =
-			since(start + reply->read, reply->taken);
+			since(start + reply->blocked + reply->read,
+			      reply->taken);
 		spent[SVCRDMA_PHASE_SERVICE] =
 			since(reply->taken, reply->ready);
-		spent[SVCRDMA_PHASE_SQ_WAIT] = since(reply->ready, posted);
+		spent[SVCRDMA_PHASE_SQ_WAIT] =
+			reply->blocked + posted - reply->ready;
 		spent[SVCRDMA_PHASE_SEND] = now - posted;
 	}
 	if (settings.sums) {
@@ -78,7 +81,7 @@ end_call(struct slot *slot, const struct reply *reply, __s32 status, __u64 now)
 static cold void end_call_at_once(struct slot *slot, const struct reply *reply,
 				  __s32 status)
 {
-	end_call(slot, reply, status, bpf_ktime_get_ns());
+	end_call(slot, reply, status, reply->returned, bpf_ktime_get_ns());
 }
 
 static __always_inline void call_arrived(const struct slot *slot, __u64 cqe,
@@ -91,6 +94,7 @@ static __always_inline void call_arrived(const struct slot *slot, __u64 cqe,
 	if (!call)
 		return;
 	call->arrived = now;
+	call->blocked = 0;
 	call->read = 0;
 }
 
@@ -114,15 +118,22 @@ static __always_inline struct call *call_of_chunk(const struct slot *slot,
 	return call_of(slot->transport, ctxt);
 }
 
-static cold void chunk_completed(const struct slot *slot, __u64 cqe, __u64 now)
+/* Until its Reads are posted, no probe sees whether a thread has the Call. */
+static cold void chunk_completed(struct slot *slot, __u64 cqe, __u64 now)
 {
+	const struct svcxprt_rdma *rdma = (void *)slot->transport;
 	const struct svc_rdma_chunk_ctxt *cc =
 		holder_of(cqe, svc_rdma_chunk_ctxt, cc_cqe);
 	struct call *call = call_of_chunk(slot, cqe);
+	__u64 posted;
 
-	if (can_time_reads() && call)
-		call->read =
-			since(later(peek(cc, cc_posttime), call->arrived), now);
+	if (!can_time_reads() || !call)
+		return;
+	posted = later(peek(cc, cc_posttime), call->arrived);
+	call->blocked = since(call->arrived, sooner(slot->full_at, posted));
+	call->read = since(posted, now);
+	if (peek(rdma, sc_sq_avail.counter) <= peek(cc, cc_sqecount))
+		slot->full_at = now;
 }
 
 /* A CQ's completions come one at a time, so @slot's ->sends needs no care. */
@@ -140,24 +151,37 @@ static __always_inline __u32 xid_of_send(struct slot *slot, __u64 cqe)
 }
 
 /*
- * The thread may not be back yet to say that it slept. If it did, it was woken when
- * the Send Queue last gave back room.
+ * When the Send was posted, if it waited for room; else 0. A thread may spin for room
+ * as well as sleep. One that is not back yet got it when the Send Queue last gave some.
  */
-checked_once int send_completed(__u32 index, __u32 xid, __s32 status, __u64 now)
+static cold __u64 end_of_wait(const struct slot *slot,
+			      const struct reply *reply, __u64 cqe)
+{
+	const struct svc_rdma_send_ctxt *ctxt =
+		holder_of(cqe, svc_rdma_send_ctxt, sc_cqe);
+	const struct task_struct *thread = (void *)reply->thread;
+
+	if (!can_time_sq_waits())
+		return 0;
+	if (reply->room < peek(ctxt, sc_sqecount))
+		return reply->returned ?: slot->completed_at;
+	if (!reply->returned && peek(thread, nvcsw) != reply->sleeps)
+		return slot->completed_at;
+	return 0;
+}
+
+checked_once int send_completed(__u32 index, __u64 cqe, __s32 status, __u64 now)
 {
 	struct slot *slot = slot_at(index);
-	const struct task_struct *thread;
 	struct reply *reply;
+	__u64 posted = 0;
 
-	reply = slot ? reply_of(slot->transport, xid) : NULL;
+	reply = slot ? reply_of(slot->transport, xid_of_send(slot, cqe)) : NULL;
 	if (!reply)
 		return 0;
-	thread = (void *)reply->thread;
-	if (can_time_sq_waits() && !reply->returned &&
-	    slot->completed_at > reply->ready &&
-	    peek(thread, nvcsw) != reply->sleeps)
-		reply->posted = slot->completed_at;
-	end_call(slot, reply, status, now);
+	if (unlikely(slot->completed_at > reply->ready))
+		posted = end_of_wait(slot, reply, cqe);
+	end_call(slot, reply, status, posted, now);
 	give_back(&reply->claim);
 	return 0;
 }
@@ -190,13 +214,14 @@ static __always_inline void take_call(struct reply *reply, struct slot *slot,
 		/* A thread has had a deferred Call before, and nobody saw when. */
 		if (likely(!rqstp->rq_deferred))
 			reply->arrived = call->arrived;
+		reply->blocked = call->blocked;
 		reply->read = call->read;
 		give_back(&call->claim);
 	}
 	slot->limit = rqstp->rq_server->sv_nrthreads;
 	reply->taken = rqstp->rq_stime;
 	reply->ready = bpf_ktime_get_ns();
-	reply->posted = 0;
+	reply->returned = 0;
 	reply->xid = bpf_ntohl(rqstp->rq_xid);
 	reply->prog = rqstp->rq_prog;
 	reply->vers = rqstp->rq_vers;
@@ -237,10 +262,14 @@ int on_reply(__u64 *args)
 		return 0;
 	}
 	take_call(reply, slot, rqstp);
-	reply->returned = false;
 	if (can_time_sq_waits()) {
+		const struct svcxprt_rdma *rdma = (void *)slot->transport;
 		const struct task_struct *thread = rqstp->rq_task;
 
+		/* It takes long to read, and matters only behind another Reply. */
+		reply->room = slot->readied++ == slot->replies ?
+				      ROOM_ENOUGH :
+				      peek(rdma, sc_sq_avail.counter);
 		reply->thread = (__u64)thread;
 		reply->sleeps = thread->nvcsw;
 	}
@@ -262,8 +291,10 @@ int on_sent(__u64 *args)
 	if (!reply)
 		return 0;
 	if (can_time_sq_waits() && rqstp->rq_task->nvcsw != reply->sleeps)
-		reply->posted = bpf_ktime_get_ns();
-	reply->returned = true;
+		reply->room = -1;
+	reply->returned = can_time_sq_waits() && reply->room != ROOM_ENOUGH ?
+				  bpf_ktime_get_ns() :
+				  1;
 	if (likely(status >= 0))
 		return 0;
 	slot = slot_at(reply->claim.slot);

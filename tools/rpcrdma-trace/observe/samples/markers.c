@@ -69,7 +69,7 @@ static void on_thread(const struct record *r)
 	size_t size = strlen(record_word(r, "stack")) + 1;
 	struct thread *thread = record_add(r, ITEM_THREAD,
 					   sizeof(*thread) + size,
-					   KEYS("pid", "switches"));
+					   KEYS("pid", "switches", "state"));
 
 	if (!thread)
 		return;

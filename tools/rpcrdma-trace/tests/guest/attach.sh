@@ -29,11 +29,6 @@ expect_contract()
 		'p; s/u64 sq_wait_.s;//; s/ sq_wait_.s=%llu//' "$SELFTEST_LIB/../contract/events") <<<"$made")" ""
 }
 
-qp_numbers()
-{
-	rdma resource show qp | awk '/type RC/ { print $4 }' | sort -n | xargs
-}
-
 counts()
 {
 	local tainted before qpns recorder metrics=metrics

@@ -21,8 +21,14 @@ kill_listing()
 	lister=$!
 	wait_until has_sent_more_than "$sent"
 	stop_process "$lister"
+	wait_until has_ended "$lister"
 	nfsd_thaw
 	wait_until has_connected_again
+}
+
+qp_numbers()
+{
+	rdma resource show qp | awk '/type RC/ { print $4 }' | sort -n | xargs
 }
 
 connects()

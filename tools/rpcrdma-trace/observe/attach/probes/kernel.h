@@ -158,8 +158,18 @@ struct cma_device {
 
 /* The RPC client */
 
+struct kvec {
+	void *iov_base;
+	unsigned long iov_len;
+};
+
 struct xdr_buf {
-	unsigned int len;
+	struct kvec head[1], tail[1];
+	unsigned int page_len, len;
+};
+
+struct xdr_stream {
+	__u32 *p;
 };
 
 struct rpc_wait_queue {
@@ -281,6 +291,7 @@ struct svc_rqst {
 	struct svc_deferred_req *rq_deferred;
 	struct xdr_buf rq_arg, rq_res;
 	__u32 rq_xid, rq_prog, rq_vers, rq_proc, rq_prot;
+	__u32 *rq_accept_statp; /* only where a Call's header is left in rq_arg */
 	__s64 rq_stime;
 	struct task_struct *rq_task;
 };
@@ -308,6 +319,7 @@ struct svc_rdma_recv_ctxt {
 	struct list_head rc_list;
 	struct ib_cqe rc_cqe;
 	void *rc_recv_buf;
+	struct xdr_stream rc_stream;
 	struct svc_rdma_chunk_ctxt rc_cc;
 };
 

@@ -10,6 +10,10 @@
 #include "observe/attach/probes/conns.h"
 #include "observe/attach/probes/sums.h"
 
+/* Ten words, and the bodies of a credential and a verifier */
+#define RPC_HEADER_MAX (10 * 4 + 2 * 400)
+#define SMALLEST_PAGE 4096
+
 static __always_inline bool can_time_reads(void)
 {
 	return has_member(svc_rdma_chunk_ctxt, cc_posttime) &&
@@ -203,6 +207,26 @@ static __always_inline struct slot *server_slot(const struct svc_rqst *rqstp)
 	return slot;
 }
 
+/*
+ * An older server has moved the head past the RPC header. That began where the transport's
+ * header ended or, if it came in a Read chunk, at the start of a page.
+ */
+static __always_inline __u32 call_bytes_of(const struct svc_rqst *rqstp)
+{
+	const struct svc_rdma_recv_ctxt *ctxt = rqstp->rq_xprt_ctxt;
+	const struct xdr_buf *arg = &rqstp->rq_arg;
+	__u64 at, header;
+
+	if (has_member(svc_rqst, rq_accept_statp) || rqstp->rq_deferred)
+		return arg->len;
+	at = (__u64)arg->head[0].iov_base;
+	header = at - (__u64)peek(ctxt, rc_stream.p);
+	if (header > RPC_HEADER_MAX)
+		header = at % SMALLEST_PAGE;
+	return header + arg->head[0].iov_len + arg->page_len +
+	       arg->tail[0].iov_len;
+}
+
 /* The thread is done with its Call, which @reply takes the place of. */
 static __always_inline void take_call(struct reply *reply, struct slot *slot,
 				      const struct svc_rqst *rqstp)
@@ -226,7 +250,7 @@ static __always_inline void take_call(struct reply *reply, struct slot *slot,
 	reply->prog = rqstp->rq_prog;
 	reply->vers = rqstp->rq_vers;
 	reply->proc = rqstp->rq_proc;
-	reply->call_bytes = rqstp->rq_arg.len;
+	reply->call_bytes = call_bytes_of(rqstp);
 	reply->reply_bytes = rqstp->rq_res.len;
 }
 

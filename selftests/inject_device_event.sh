@@ -47,6 +47,7 @@ fail_then_flush()
 # As mlx5 does: its QPs are flushed before it says why.
 flush_then_fail()
 {
+	need_rxe "MR small enough to need two for a READ"
 	inject hold_drain "$UNTIL_DISARMED"
 	inject client_break_inv
 	read_behind 262144

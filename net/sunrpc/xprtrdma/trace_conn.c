@@ -11,7 +11,7 @@
 #include "trace.h"
 #include "trace_roster.h"
 
-static DEFINE_RPCRDMA_ROSTER(conns);
+static DEFINE_RPCRDMA_ROSTER(conn);
 static atomic_t last_conn_id;
 
 /* When the counter wraps, it passes through 0, which stands for none. */
@@ -90,12 +90,12 @@ void rpcrdma_conn_list(struct rpcrdma_conn *conn, struct rdma_cm_id *id)
 	snprintf(conn->local_addr, sizeof(conn->local_addr), "%pISc", local);
 	conn->local_port = rpc_get_port(local);
 
-	spin_lock(&conns.lock);
-	rpcrdma_roster_add(&conns, &conn->node);
+	spin_lock(&conn_roster.lock);
+	rpcrdma_roster_add(&conn_roster, &conn->node);
 	conn->listed = true;
 	conn->up = true;
 	rpcrdma_conn_announce(conn, RPCRDMA_WHY_CONNECT, true);
-	spin_unlock(&conns.lock);
+	spin_unlock(&conn_roster.lock);
 }
 
 /* Stop announcing @conn. Returns false if it never came up. */
@@ -103,21 +103,21 @@ bool rpcrdma_conn_down(struct rpcrdma_conn *conn)
 {
 	bool was_up;
 
-	spin_lock(&conns.lock);
+	spin_lock(&conn_roster.lock);
 	was_up = conn->up;
 	conn->up = false;
 	conn->awaits_port = false;
-	spin_unlock(&conns.lock);
+	spin_unlock(&conn_roster.lock);
 	return was_up;
 }
 
 void rpcrdma_conn_unlist(struct rpcrdma_conn *conn)
 {
-	spin_lock(&conns.lock);
+	spin_lock(&conn_roster.lock);
 	if (conn->listed)
-		rpcrdma_roster_del(&conns, &conn->node);
+		rpcrdma_roster_del(&conn_roster, &conn->node);
 	conn->listed = false;
-	spin_unlock(&conns.lock);
+	spin_unlock(&conn_roster.lock);
 }
 
 struct visitor {
@@ -138,5 +138,5 @@ void rpcrdma_conns_walk(rpcrdma_conn_fn fn, void *data)
 {
 	struct visitor visitor = { fn, data };
 
-	rpcrdma_roster_walk(&conns, visit, &visitor);
+	rpcrdma_roster_walk(&conn_roster, visit, &visitor);
 }

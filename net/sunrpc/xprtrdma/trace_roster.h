@@ -19,11 +19,11 @@ struct rpcrdma_roster {
 	unsigned int count;
 };
 
-#define DEFINE_RPCRDMA_ROSTER(name)                      \
-	struct rpcrdma_roster name = {                   \
-		.lock = __SPIN_LOCK_UNLOCKED(name.lock), \
-		.members = LIST_HEAD_INIT(name.members), \
-		.walks = LIST_HEAD_INIT(name.walks),     \
+#define DEFINE_RPCRDMA_ROSTER(name)                               \
+	struct rpcrdma_roster name##_roster = {                   \
+		.lock = __SPIN_LOCK_UNLOCKED(name##_roster.lock), \
+		.members = LIST_HEAD_INIT(name##_roster.members), \
+		.walks = LIST_HEAD_INIT(name##_roster.walks),     \
 	}
 
 /* Returns whether it traced anything. */

@@ -15,7 +15,7 @@
 #define HIST_TEXT_MAX 1024
 #define BUCKET_TEXT_MAX sizeof(",90000000000:4294967295")
 
-static DEFINE_RPCRDMA_ROSTER(roster);
+static DEFINE_RPCRDMA_ROSTER(stats);
 static char hist_text[HIST_TEXT_MAX]; /* under its lock */
 
 static const u64 edges[] = { RPCRDMA_BUCKET_EDGES };
@@ -52,10 +52,11 @@ static void count_phases(struct rpcrdma_stats_state *stats,
 			atomic64_add(clock->spent[i], &stats->spent[i]);
 	if (!trace_rpcrdma_phase_stats_enabled())
 		return;
-	for (i = 0; i < rpcrdma_phases_of(stats->side); i++)
-		atomic_inc(
-			&stats->phase_hist[i][rpcrdma_bucket(edges,
-							     clock->spent[i])]);
+	for (i = 0; i < rpcrdma_phases_of(stats->side); i++) {
+		unsigned int bucket = rpcrdma_bucket(edges, clock->spent[i]);
+
+		atomic_inc(&stats->phase_hist[i][bucket]);
+	}
 }
 
 void rpcrdma_stats_count(struct rpcrdma_stats_state *stats,
@@ -168,17 +169,17 @@ static bool report(struct list_head *node, void *unused)
 void rpcrdma_stats_report_all(void)
 {
 	if (rpcrdma_stats_enabled())
-		rpcrdma_roster_walk(&roster, report, NULL);
+		rpcrdma_roster_walk(&stats_roster, report, NULL);
 }
 
 void rpcrdma_stats_report(struct rpcrdma_stats_state *stats)
 {
 	if (!rpcrdma_stats_enabled())
 		return;
-	spin_lock(&roster.lock);
+	spin_lock(&stats_roster.lock);
 	if (stats->listed)
 		report(&stats->node, NULL);
-	spin_unlock(&roster.lock);
+	spin_unlock(&stats_roster.lock);
 }
 
 /* What was summed before an event went off belongs to no period of its next use. */
@@ -200,14 +201,14 @@ static bool discard_phase_hists(struct list_head *node, void *unused)
 
 int rpcrdma_stats_event_on(void)
 {
-	rpcrdma_roster_walk(&roster, discard_sums, NULL);
+	rpcrdma_roster_walk(&stats_roster, discard_sums, NULL);
 	rpcrdma_schedule_stats();
 	return 0;
 }
 
 int rpcrdma_phase_stats_event_on(void)
 {
-	rpcrdma_roster_walk(&roster, discard_phase_hists, NULL);
+	rpcrdma_roster_walk(&stats_roster, discard_phase_hists, NULL);
 	rpcrdma_schedule_stats();
 	return 0;
 }
@@ -216,7 +217,7 @@ int rpcrdma_phase_stats_event_on(void)
 void rpcrdma_stats_list(struct rpcrdma_stats_state *stats, u8 side,
 			const struct sockaddr *peer)
 {
-	spin_lock(&roster.lock);
+	spin_lock(&stats_roster.lock);
 	if (!stats->listed) {
 		stats->listed = true;
 		stats->side = side;
@@ -224,9 +225,9 @@ void rpcrdma_stats_list(struct rpcrdma_stats_state *stats, u8 side,
 		stats->port = rpc_get_port(peer);
 		strscpy(stats->local_addr, "-", sizeof(stats->local_addr));
 		stats->since = ktime_get_ns();
-		rpcrdma_roster_add(&roster, &stats->node);
+		rpcrdma_roster_add(&stats_roster, &stats->node);
 	}
-	spin_unlock(&roster.lock);
+	spin_unlock(&stats_roster.lock);
 }
 
 /* @conn has come up, and RPCs that end from now on are counted as its own. */
@@ -235,14 +236,14 @@ void rpcrdma_stats_identify(struct rpcrdma_stats_state *stats,
 {
 	rpcrdma_stats_report(stats);
 
-	spin_lock(&roster.lock);
+	spin_lock(&stats_roster.lock);
 	stats->id = conn->id;
 	stats->max_credits = max_credits;
 	stats->port = conn->port;
 	stats->local_port = conn->local_port;
 	memcpy(stats->addr, conn->addr, sizeof(stats->addr));
 	memcpy(stats->local_addr, conn->local_addr, sizeof(stats->local_addr));
-	spin_unlock(&roster.lock);
+	spin_unlock(&stats_roster.lock);
 }
 
 /* The transport's last RPC has ended. */
@@ -250,9 +251,9 @@ void rpcrdma_stats_unlist(struct rpcrdma_stats_state *stats)
 {
 	rpcrdma_stats_report(stats);
 
-	spin_lock(&roster.lock);
+	spin_lock(&stats_roster.lock);
 	if (stats->listed)
-		rpcrdma_roster_del(&roster, &stats->node);
+		rpcrdma_roster_del(&stats_roster, &stats->node);
 	stats->listed = false;
-	spin_unlock(&roster.lock);
+	spin_unlock(&stats_roster.lock);
 }

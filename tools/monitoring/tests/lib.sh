@@ -9,7 +9,7 @@
 # shellcheck source=tools/build/apt.sh
 . "$TOP/tools/build/apt.sh"
 
-MONITORING_BIN=$BUILD/prometheus/usr/bin
+export MONITORING_BIN=$BUILD/prometheus/usr/bin
 
 unpack_monitoring()
 {

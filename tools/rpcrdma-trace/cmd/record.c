@@ -34,10 +34,7 @@ static const struct argp_option options[] = {
 	{ "output", 'o', "FILE", .doc = "where to save it (trace.dat)" },
 	{ "force", 'f', .doc = "replace FILE if it exists" },
 	{ "profile", 'p', "PROFILE",
-	  .doc = "errors: errors, connects and closes\n"
-		 "sums: those, and each connection's RPCs summed each second\n"
-		 "summary: those, and each RPC's latency\n"
-		 "full: every event (the default)" },
+	  .doc = "errors, for errors, connects and closes; sums, which adds each connection's RPCs summed each second; summary, which adds each RPC's latency instead; or full, for every event (full)" },
 	{ "event", 'e', "SYSTEM[:PATTERN]",
 	  .doc = "add events, such as nfsd or 'sunrpc:rpc_task_*'" },
 	{ "buffer", 'b', "SIZE", .doc = TRACING_BUFFER_DOC },

@@ -62,10 +62,12 @@ bool transport_is_stuck(const struct transport *transport, u64 patience)
 	return transport->queued && has_lasted(&transport->item, patience);
 }
 
+/* A frozen thread does not wake by itself, so two samples are enough. */
 bool thread_is_stuck(const struct thread *thread, u64 patience)
 {
 	return thread->sleep != SLEEP_NONE &&
-	       has_lasted(&thread->item, patience);
+	       has_lasted(&thread->item,
+			  thread->sleep == SLEEP_FROZEN ? 0 : patience);
 }
 
 bool state_has_hang(const struct state *state, u64 patience, u64 before)

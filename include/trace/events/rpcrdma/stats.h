@@ -85,9 +85,7 @@ TRACE_EVENT_FN(rpcrdma_stats,
 		__entry->max_credits = stats->max_credits;
 	),
 	TP_printk(RPCRDMA_CONN_FMT
-		  " period_ns=%llu rpcs=%llu failed=%llu errors=%llu retrans=%llu partial=%llu call_bytes=%llu reply_bytes=%llu total_ns=%llu busy_ns=%llu slowest_us=%u slowest_xid=0x%08x"
-		  " queue_ns=%llu marshal_ns=%llu remote_ns=%llu invalidate_ns=%llu credit_ns=%llu session_ns=%llu connect_ns=%llu backoff_ns=%llu"
-		  " pickup_ns=%llu read_ns=%llu service_ns=%llu sq_wait_ns=%llu send_ns=%llu queued=%llu threads=%u credits=%u max_credits=%u local_addr=%s local_port=%u"
+		  " period_ns=%llu rpcs=%llu failed=%llu errors=%llu retrans=%llu partial=%llu call_bytes=%llu reply_bytes=%llu total_ns=%llu busy_ns=%llu slowest_us=%u slowest_xid=0x%08x queue_ns=%llu marshal_ns=%llu remote_ns=%llu invalidate_ns=%llu credit_ns=%llu session_ns=%llu connect_ns=%llu backoff_ns=%llu pickup_ns=%llu read_ns=%llu service_ns=%llu sq_wait_ns=%llu send_ns=%llu queued=%llu threads=%u credits=%u max_credits=%u local_addr=%s local_port=%u"
 		  RPCRDMA_PEER_FMT " hist=%s",
 		  RPCRDMA_CONN_ARGS, __entry->period_ns, __entry->rpcs,
 		  __entry->failed, __entry->errors, __entry->retrans,

@@ -6,6 +6,12 @@
 /* The kernel gives its events the lowest numbers that are free. */
 #define FIRST_ID 65000
 
+/* Fields with words that are written and never read, so that fields.def lacks them */
+enum {
+	F_WHY = F_NR,
+	F_BY
+};
+
 /* clang-format off */
 #define FIELD(kind, ...) { .type = MADE_##kind, .name = __VA_ARGS__ }
 #define U32(...) FIELD(U32, __VA_ARGS__)
@@ -68,10 +74,16 @@ static const struct made_field *const fields[EV_NR] = {
 	[EV_SVCRDMA_WC_RECV_ERR] = FIELDS(COMPLETION, STRING("addr")),
 	[EV_SVCRDMA_WC_SEND_ERR] = FIELDS(COMPLETION, STRING("addr")),
 };
+
+#define WORD_IF(constant, number, name) value == (number) ? (name) :
 /* clang-format on */
 
 static const char *word_for(const void *id, unsigned int field, u64 value)
 {
+	if (field == F_WHY)
+		return RPCRDMA_WHYS(WORD_IF) NULL;
+	if (field == F_BY)
+		return RPCRDMA_CLOSERS(WORD_IF) NULL;
 	return event_value_name(*(const enum event_id *)id, field, value);
 }
 

@@ -26,7 +26,7 @@ includes()
 
 symbols()
 {
-	printf '%s\n' "${files[@]}" | sed -n 's/\.c$/.o/p' | (cd "$OBJECTS" && xargs nm -APg) | awk '
+	printf '%s\n' "${files[@]}" | sed -n '/\.bpf\.c$/ !s/\.c$/.o/p' | (cd "$OBJECTS" && xargs nm -APg) | awk '
 		{ sub(/\.o:$/, ".c", $1) }
 		$3 == "U" { used[$1 " " $2] }
 		$3 != "U" { home[$2] = $1 }

@@ -58,7 +58,7 @@ not both|explain --xid 1 --slowest 1
 two recordings|diff file
 only one recording|diff - -
 -o OUT.json|export file
---profile cannot be 'all'.*errors, summary or full|record -o /dev/null --profile all
+--profile cannot be 'all'.*errors, sums, summary or full|record -o /dev/null --profile all
 --buffer cannot be '8'.*K, M or G|record -o /dev/null --buffer 8
 --buffer cannot be|record -o /dev/null --buffer 99999999999999999999G
 --slow cannot be '50'.*unit|watch --slow 50 end

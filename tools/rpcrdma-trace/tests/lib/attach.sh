@@ -28,7 +28,7 @@ kill_listing()
 
 qp_numbers()
 {
-	rdma resource show qp | awk '/type RC/ { print $4 }' | sort -n | xargs
+	rdma resource show qp | awk '/type RC state RTS/ { print $4 }' | sort -n | xargs
 }
 
 connects()

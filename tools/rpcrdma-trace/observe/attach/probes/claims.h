@@ -19,9 +19,9 @@ struct table {
 	__u32 count, size;
 };
 
-#define TABLE(name)                                                      \
-	((struct table){ globals.name,                                   \
-			 sizeof(globals.name) / sizeof(globals.name[0]), \
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define TABLE(name)                                              \
+	((struct table){ globals.name, ARRAY_SIZE(globals.name), \
 			 sizeof(globals.name[0]) })
 
 static __always_inline struct claim *place_of(struct table table, __u32 hash,

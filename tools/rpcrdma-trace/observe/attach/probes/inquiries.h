@@ -56,8 +56,9 @@ static __always_inline __u64 next_node(struct inquiry *q)
 SEC("syscall")
 int ask_devices(void *unused)
 {
-	static char name[] = "rdma_cm:dev_list";
-	static long (*const lookup)(const char *, int, int, __u64 *) =
+	/* Some verifiers want it writable. */
+	static __u8 name[] = "rdma_cm:dev_list";
+	static long (*const lookup)(__u8 *, int, int, __u64 *) =
 		(void *)179; /* bpf_kallsyms_lookup_name(), from Linux 5.16 */
 	struct inquiry *q = &globals.inquiry;
 	__u64 address = 0;

@@ -54,9 +54,9 @@ struct list_head {
 	struct list_head *next;
 };
 
-typedef struct {
+struct atomic {
 	int counter;
-} atomic_t;
+};
 
 struct wait_queue_head {
 	struct list_head head;
@@ -280,7 +280,7 @@ struct svc_xprt {
 	struct list_head xpt_list;
 	unsigned long xpt_flags;
 	struct svc_serv *xpt_server;
-	atomic_t xpt_nr_rqsts;
+	struct atomic xpt_nr_rqsts;
 };
 
 struct svc_rqst {
@@ -301,7 +301,7 @@ struct svc_rqst {
 struct svcxprt_rdma {
 	struct svc_xprt sc_xprt; /* the first */
 	struct rdma_cm_id *sc_cm_id;
-	atomic_t sc_sq_avail;
+	struct atomic sc_sq_avail;
 	unsigned int sc_sq_depth;
 	__u32 sc_fc_credits, sc_max_requests, sc_pending_recvs;
 	int sc_max_req_size;

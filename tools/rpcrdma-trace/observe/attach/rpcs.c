@@ -47,7 +47,7 @@ static unsigned int take_hist(char text[HIST_TEXT_MAX], u32 *hist,
 	size_t len = 0;
 	unsigned int i;
 
-	strcpy(text, "-");
+	sprintf(text, "-");
 	for (i = first;
 	     i < RPCRDMA_NR_BUCKETS && len + BUCKET_TEXT_MAX <= HIST_TEXT_MAX;
 	     i++)

@@ -88,6 +88,22 @@ void frame_print_lines(const struct frame *frame)
 	}
 }
 
+/* A row as its text alone, which takes a tenth of the memory of its members */
+static struct json_object *rendered(const struct frame *frame,
+				    const struct row *row)
+{
+	struct json_object *values = json_object_new_object();
+	struct json_object *text = json_object_new_boolean(false);
+
+	describe_row(values, frame, row);
+	json_object_set_serializer(text, json_object_userdata_to_json_string,
+				   xstrdup(values_json(values,
+						       JSON_C_TO_STRING_PLAIN)),
+				   json_object_free_userdata);
+	json_object_put(values);
+	return text;
+}
+
 void frame_print_json(const struct frame *frame)
 {
 	struct json_object *values = json_object_new_object();
@@ -105,7 +121,7 @@ void frame_print_json(const struct frame *frame)
 	errors_describe(values_array(values, "rpc_errors"), &frame->errors);
 	rows = values_array(values, "connections");
 	for (i = 0; i < frame->count && !is_given_up(i); i++)
-		describe_row(values_object(rows, NULL), frame, &frame->rows[i]);
+		json_object_array_add(rows, rendered(frame, &frame->rows[i]));
 	if (i == frame->count)
 		values_print(values);
 	json_object_put(values);

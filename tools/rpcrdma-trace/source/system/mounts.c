@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
 #include <libmount.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/sysmacros.h>
 
@@ -108,11 +110,26 @@ bool mounts_exist(void)
 	return found;
 }
 
+/* The kernel signals a change to whoever has the table open, once. True at first. */
+static bool table_has_changed(void)
+{
+	static struct pollfd table = { .fd = -1, .events = POLLPRI };
+
+	if (table.fd >= 0)
+		return poll(&table, 1, 0);
+	table.fd = open(MOUNT_TABLE, O_RDONLY | O_CLOEXEC);
+	return true;
+}
+
 unsigned int mounts_count_tcp(void)
 {
-	struct cursor cursor = open_table(MOUNT_TABLE);
-	unsigned int count = 0;
+	static unsigned int count;
+	struct cursor cursor;
 
+	if (!table_has_changed())
+		return count;
+	cursor = open_table(MOUNT_TABLE);
+	count = 0;
 	while (next_mount(&cursor))
 		count += !strncmp(option(cursor.fs, "proto").s, "tcp", 3);
 	close_table(&cursor);

@@ -257,48 +257,41 @@ static __always_inline void sum_client(struct slot *slot,
 	sum_rpc(slot, rpc, start, start + rpc->total);
 }
 
-/*
- * This is where mountstats counts an RPC. The task is NULL if it was given a
- * request and never used it, and some verifiers take it that it cannot be.
- */
-SEC("tp_btf/rpc_stats_latency")
-int on_rpc_end(__u64 *args)
+static __always_inline bool is_unusual(const struct ended_rpc *rpc,
+				       const struct rpc_task *task)
 {
-	const struct rpc_task *task = (void *)args[0];
-	__u64 rtt = args[2], start, posted, now, end;
-	const struct rpc_rqst *rqst;
-	const struct rpc_xprt *xprt;
+	return rpc->status || rpc->result < 0 || rpc->retrans ||
+	       rpc->reply_bytes == RPCRDMA_AUTH_ERROR_BYTES ||
+	       task->tk_msg.rpc_proc->p_statidx == NFS4_OP_BIND_CONN_TO_SESSION;
+}
+
+/*
+ * @args are the tracepoint's. With @plainly, for which see only_sums(), it does nothing
+ * and returns false unless the RPC is usual and was seen whole.
+ */
+static __always_inline bool end_rpc(struct slot *slot,
+				    const struct rpc_task *task,
+				    const __u64 *args, bool plainly)
+{
+	const struct rpc_rqst *rqst = task->tk_rqstp;
+	struct request *request = request_of(rqst, (void *)slot->transport);
+	__u64 start = task->tk_start, now = start + args[3], end = now;
+	__u64 posted = args[1] ? start + args[1] : 0;
 	struct ended_rpc rpc = {};
-	struct request *request;
-	struct slot *slot;
 	bool unusual;
 
-	if (!task || (unlikely(!rtt) && !peek_long(args)))
-		return 0;
-	rqst = task->tk_rqstp;
-	xprt = task->tk_xprt;
-	slot = slot_hinted(xprt);
-	if (unlikely(!slot)) {
-		if (!is_rdma(xprt))
-			return 0;
-		slot = hint_at(adopt_client(xprt));
-	}
-	if (unlikely(!slot)) {
-		__sync_fetch_and_add(&globals.untracked, 1);
-		return 0;
-	}
-
-	start = task->tk_start;
-	now = start + args[3];
-	posted = args[1] ? start + args[1] : 0;
-	rpc.xid = bpf_ntohl(rqst->rq_xid);
-	rpc.call_bytes = rqst->rq_snd_buf.len;
 	rpc.reply_bytes = rqst->rq_reply_bytes_recvd;
 	rpc.retrans = since(1, rqst->rq_ntrans);
 	rpc.result = task->tk_status;
 	if (unlikely(!rpc.reply_bytes))
 		rpc.status = task->tk_rpc_status ?: rpc.result;
-	request = request_of(rqst, xprt);
+	unusual = is_unusual(&rpc, task);
+	if (plainly && unlikely(unusual || !rpc.reply_bytes || !posted ||
+				!request || request->start != start ||
+				request->queued[QUEUE_PART(BACKOFF)]))
+		return false;
+	rpc.xid = bpf_ntohl(rqst->rq_xid);
+	rpc.call_bytes = rqst->rq_snd_buf.len;
 	if (unlikely(!posted)) {
 		request = request ?:
 				    claim(TABLE(requests), hash_of(rqst),
@@ -307,25 +300,46 @@ int on_rpc_end(__u64 *args)
 			leave_queue(request, slot, task, start, now);
 	}
 	rpc.partial = !request || request->start != start;
-	end = now;
 	if (likely(request)) {
 		if (likely(!rpc.partial))
-			end = divide(&rpc, request, posted, rtt, now);
+			end = divide(&rpc, request, posted, args[2], now);
 		give_back(&request->claim);
 	}
 	rpc.total = since(start, end);
 	if (settings.sums)
 		sum_client(slot, &rpc, start);
+	unusual |= !!rpc.queued[QUEUE_PART(BACKOFF)];
+	if (!plainly && wants_record(unusual)) {
+		describe(&rpc, task, rqst);
+		record_rpc(slot, &rpc, now, unusual);
+	}
+	return true;
+}
 
-	unusual = rpc.status || rpc.result < 0 || rpc.retrans ||
-		  rpc.queued[QUEUE_PART(BACKOFF)] ||
-		  rpc.reply_bytes == RPCRDMA_AUTH_ERROR_BYTES ||
-		  task->tk_msg.rpc_proc->p_statidx ==
-			  NFS4_OP_BIND_CONN_TO_SESSION;
-	if (!wants_record(unusual))
+/*
+ * This is where mountstats counts an RPC. The task is NULL if it was given a
+ * request and never used it, and some verifiers take it that it cannot be.
+ */
+SEC("tp_btf/rpc_stats_latency")
+int on_rpc_end(__u64 *args)
+{
+	const struct rpc_task *task = (void *)args[0];
+	const struct rpc_xprt *xprt;
+	struct slot *slot;
+
+	if (!task || (unlikely(!args[2]) && !peek_long(args)))
 		return 0;
-	describe(&rpc, task, rqst);
-	record_rpc(slot, &rpc, now, unusual);
+	xprt = task->tk_xprt;
+	slot = slot_hinted(xprt);
+	if (unlikely(!slot)) {
+		if (!is_rdma(xprt))
+			return 0;
+		slot = hint_at(adopt_client(xprt));
+	}
+	if (unlikely(!slot))
+		__sync_fetch_and_add(&globals.untracked, 1);
+	else if (!only_sums() || !end_rpc(slot, task, args, true))
+		end_rpc(slot, task, args, false);
 	return 0;
 }
 

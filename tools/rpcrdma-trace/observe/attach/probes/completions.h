@@ -66,7 +66,8 @@ static __always_inline void succeeded(struct slot *slot, bool receives,
 	}
 	if (opcode == WC_SEND) {
 		slot->replies++;
-		send_completed(slot->index, cqe, 0, now);
+		if (!only_sums() || !sent_plainly(slot, cqe, now))
+			send_completed(slot->index, cqe, 0, now);
 	} else if (opcode != WC_RDMA_WRITE) {
 		chunk_completed(slot, cqe, now);
 	}

@@ -43,25 +43,27 @@ static __always_inline struct call *call_of(__u64 transport, const void *ctxt)
 	return claimed(TABLE(calls), hash_of(ctxt), (__u64)ctxt, transport);
 }
 
-/* One whose arrival was not seen has its total from when a thread took it. */
-static __always_inline void end_call(struct slot *slot,
+/*
+ * Fill in @rpc, and sum it. One whose arrival was not seen has its total from when a
+ * thread took it.
+ */
+static __always_inline void sum_call(struct ended_rpc *rpc, struct slot *slot,
 				     const struct reply *reply, __s32 status,
 				     __u64 posted, __u64 now)
 {
-	struct ended_rpc rpc = { .xid = reply->xid,
-				 .prog = reply->prog,
-				 .vers = reply->vers,
-				 .proc = reply->proc,
-				 .call_bytes = reply->call_bytes,
-				 .reply_bytes = reply->reply_bytes,
-				 .status = status,
-				 .partial = !reply->arrived };
-	__u64 start = reply->arrived ?: reply->taken, *spent = rpc.spent;
-	bool unusual = status || rpc.reply_bytes == RPCRDMA_AUTH_ERROR_BYTES;
+	__u64 start = reply->arrived ?: reply->taken, *spent = rpc->spent;
 
+	*rpc = (struct ended_rpc){ .xid = reply->xid,
+				   .prog = reply->prog,
+				   .vers = reply->vers,
+				   .proc = reply->proc,
+				   .call_bytes = reply->call_bytes,
+				   .reply_bytes = reply->reply_bytes,
+				   .status = status,
+				   .partial = !reply->arrived };
 	posted = sooner(later(posted, reply->ready), now);
-	rpc.total = since(start, now);
-	if (likely(!rpc.partial)) {
+	rpc->total = since(start, now);
+	if (likely(!rpc->partial)) {
 		spent[SVCRDMA_PHASE_READ] = reply->read;
 		spent[SVCRDMA_PHASE_PICKUP] =
 			since(start + reply->blocked + reply->read,
@@ -76,8 +78,23 @@ static __always_inline void end_call(struct slot *slot,
 		if (spent[SVCRDMA_PHASE_PICKUP] >
 		    spent[SVCRDMA_PHASE_SERVICE] + spent[SVCRDMA_PHASE_SQ_WAIT])
 			add(&slot->sums[RPCRDMA_SUM_QUEUED], 1);
-		sum_rpc(slot, &rpc, start, posted);
+		sum_rpc(slot, rpc, start, posted);
 	}
+}
+
+static __always_inline bool is_denial(const struct reply *reply)
+{
+	return reply->reply_bytes == RPCRDMA_AUTH_ERROR_BYTES;
+}
+
+static __always_inline void end_call(struct slot *slot,
+				     const struct reply *reply, __s32 status,
+				     __u64 posted, __u64 now)
+{
+	bool unusual = status || is_denial(reply);
+	struct ended_rpc rpc;
+
+	sum_call(&rpc, slot, reply, status, posted, now);
 	if (wants_record(unusual))
 		record_rpc(slot, &rpc, now, unusual);
 }
@@ -188,6 +205,23 @@ checked_once int send_completed(__u32 index, __u64 cqe, __s32 status, __u64 now)
 	end_call(slot, reply, status, posted, now);
 	give_back(&reply->claim);
 	return 0;
+}
+
+/*
+ * The same for a Send that succeeded; see only_sums(). False if it takes more. Inlined,
+ * its frame would count in the deepest chain of calls, which is near the limit.
+ */
+static __noinline bool sent_plainly(struct slot *slot, __u64 cqe, __u64 now)
+{
+	struct reply *reply = reply_of(slot->transport, xid_of_send(slot, cqe));
+	struct ended_rpc rpc;
+
+	if (unlikely(!reply || !reply->arrived || is_denial(reply) ||
+		     slot->completed_at > reply->ready))
+		return false;
+	sum_call(&rpc, slot, reply, 0, 0, now);
+	give_back(&reply->claim);
+	return true;
 }
 
 static __always_inline bool came_by_rdma(const struct svc_rqst *rqstp)

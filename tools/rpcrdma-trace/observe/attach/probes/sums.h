@@ -127,16 +127,25 @@ static __always_inline void put_rpc(__u32 ring, __u32 kind,
 	record_end(record, stamp);
 }
 
+/*
+ * Whether a usual RPC gets no record. It then takes a copy of the code that ends one,
+ * from which the compiler has left out all that the other RPCs need.
+ */
+static __always_inline bool only_sums(void)
+{
+	return settings.each == RING_NONE;
+}
+
 static __always_inline bool wants_record(bool unusual)
 {
-	return settings.each != RING_NONE || (unusual && settings.sums);
+	return !only_sums() || (unusual && settings.sums);
 }
 
 static __always_inline void record_rpc(const struct slot *slot,
 				       const struct ended_rpc *rpc, __u64 now,
 				       bool unusual)
 {
-	if (settings.each != RING_NONE)
+	if (!only_sums())
 		put_rpc(settings.each == RING_FLOWN ? RING_FLOWN : RING_HEARD,
 			RECORD_RPC, slot, rpc, now);
 	if (unlikely(unusual) && settings.sums)

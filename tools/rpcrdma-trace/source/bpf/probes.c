@@ -186,8 +186,7 @@ u64 probes_missed(const struct probes *probes)
 	struct bpf_program *program;
 	u64 missed = 0;
 
-	bpf_object__for_each_program(program, probes->object)
-	{
+	bpf_object__for_each_program(program, probes->object) {
 		struct bpf_prog_info info = {};
 		__u32 size = sizeof(info);
 

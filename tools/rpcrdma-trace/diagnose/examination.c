@@ -158,15 +158,25 @@ static void list_threads(struct examination *exam, const struct machine *m)
 	}
 }
 
-/* @stalls_seen: events show a stall, and tell more of one that began under them. */
-static void examine_machine(struct examination *exam, const struct machine *m,
-			    bool stalls_seen)
+static bool has_cause_of_stall(const struct machine *m)
+{
+	const struct thread *thread;
+
+	for_each_item(thread, m->state, ITEM_THREAD) {
+		if (explains_stall(m, thread))
+			return true;
+	}
+	return false;
+}
+
+/* Events tell more of a stall that began under them, unless nfsd is frozen. */
+static void examine_machine(struct examination *exam, const struct machine *m)
 {
 	bool examined = m->trace->observed.examined;
 
-	if (examined ||
+	if (examined || has_cause_of_stall(m) ||
 	    state_has_hang(m->state, m->patience,
-			   stalls_seen ? m->state->began : m->state->time)) {
+			   m->stalled ? m->state->began : m->state->time)) {
 		find_hung_server(m);
 		find_hung_client(m);
 		list_threads(exam, m);
@@ -187,14 +197,16 @@ void examine(struct examination *exam, struct findings *findings,
 	exam->alone = true;
 	for (unsigned int i = 0; i < traces->count; i++) {
 		const struct trace *trace = traces->list[i];
-		struct machine m = { trace, trace->state, summary, findings,
-				     summary->options.stall };
+		struct machine m = {
+			trace,	  trace->state,		  summary,
+			findings, summary->options.stall, stalls_seen
+		};
 
 		exam->alone &= trace->observed.examined;
 		if (!m.state || trace->state_passed ||
 		    !in_window(trace, m.state->time))
 			continue;
-		examine_machine(exam, &m, stalls_seen);
+		examine_machine(exam, &m);
 		list_sampled(rpcs, &m);
 	}
 	for (enum side side = 0; side < SIDE_NR; side++)

@@ -71,7 +71,9 @@ static bool tell_blockage(const struct machine *m, const struct blockage *row)
 			continue;
 		all++;
 		if (thread->sleep == row->sleep &&
-		    thread_is_stuck(thread, m->patience) && !stuck++)
+		    (thread_is_stuck(thread, m->patience) ||
+		     explains_stall(m, thread)) &&
+		    !stuck++)
 			first = thread;
 	}
 	if (!first)
@@ -87,8 +89,10 @@ static bool tell_blockage(const struct machine *m, const struct blockage *row)
 		g_string_append_printf(text,
 				       "%u of the server's %u nfsd threads %s",
 				       stuck, all, stuck == 1 ? "has" : "have");
-	g_string_append_printf(text, " been %s for %s", row->where,
-			       machine_age(&first->item).s);
+	g_string_append_printf(text, " been %s", row->where);
+	if (item_age(&first->item))
+		g_string_append_printf(text, " for %s",
+				       machine_age(&first->item).s);
 	if (row->sleep != SLEEP_FROZEN && *first->stack)
 		g_string_append_printf(text, ", in %.*s",
 				       (int)strcspn(first->stack, ","),

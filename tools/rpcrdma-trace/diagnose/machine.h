@@ -8,14 +8,25 @@
 #include "diagnose/findings.h"
 #include "diagnose/summary.h"
 
-/* One trace's state, under the rules. What has lasted for @patience is stuck. */
+/*
+ * One trace's state, under the rules. What has lasted for @patience is stuck. @stalled:
+ * events show a stall.
+ */
 struct machine {
 	const struct trace *trace;
 	const struct state *state;
 	const struct summary *summary;
 	struct findings *findings;
 	u64 patience;
+	bool stalled;
 };
+
+/* Beside a stall, one sight of a frozen thread is enough. */
+static inline bool explains_stall(const struct machine *m,
+				  const struct thread *thread)
+{
+	return m->stalled && thread->sleep == SLEEP_FROZEN && !thread->runnable;
+}
 
 /* A symptom that @item shows, and that has not passed. @peer may be NULL. */
 struct symptom machine_symptom(const struct machine *m, enum code code,

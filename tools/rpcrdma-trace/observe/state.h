@@ -105,6 +105,7 @@ enum sleep {
 /**
  * struct thread - one of nfsd's, or one that waits in NFS; @since is when it last ran
  * @mount_id: of the file that it works on; 0 if unknown
+ * @runnable: it is shown so, and may only just have been woken
  * @stack: functions, innermost first, with commas between
  */
 struct thread {
@@ -113,6 +114,7 @@ struct thread {
 	const char *name;
 	enum thread_role role;
 	enum sleep sleep;
+	bool runnable;
 	char stack[];
 };
 

@@ -81,6 +81,7 @@ static void on_thread(const struct record *r)
 		thread->role = record_says(r, "role", "user") ? THREAD_USER :
 								THREAD_KERNEL;
 	text_copy(thread->stack, size, record_word(r, "stack"));
+	thread->runnable = record_says(r, "state", "R");
 	thread->sleep = sleep_of_thread(thread, *record_word(r, "state"));
 }
 

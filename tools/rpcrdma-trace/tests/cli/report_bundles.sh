@@ -51,6 +51,8 @@ sed 's/^/> /; s/$/\r/' "$hang" >quoted
 check_equal "quoted, with CRLF" "$(ask .cause.summary quoted)" "$(ask .cause.summary "$hang")"
 sed '1,/ sample purpose=verdict/ s/state=D/state=I/' frozen-server-stock.txt >idle
 check "a thread that was idle a sample ago was not stuck then" test "$(ask .cause.code idle)" != nfsd_stuck
+check_equal "but beside a stall, a capture's one sample is enough" \
+	"$(ask .cause.code "$FIXTURES/recordings/frozen-once.dat.xz")" nfsd_stuck
 sed '/ sample purpose=verdict/,$d' busy-stock.txt >half
 check_equal "half a bundle is not healthy" "$(verdict half)" unknown:
 check_equal "a whole one is" "$(verdict busy-stock.txt)" healthy:

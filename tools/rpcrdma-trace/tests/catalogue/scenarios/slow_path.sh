@@ -14,6 +14,7 @@ qpn=$(rdma -j resource show qp link "$CLIENT_DEV/1" | jq -e 'map(select(.type ==
 # RoCEv2 has the destination QP in bytes 33 to 35 of the IPv4 packet.
 delay_client 60 match u32 "$qpn" 0xffffff at 32
 begin
-streams 2 4096 80
+# The client steers most Calls around it, and the more the faster it runs.
+streams 2 4096 200
 end
-expect_delayed 30 200
+expect_delayed 30 500

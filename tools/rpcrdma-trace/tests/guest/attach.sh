@@ -43,6 +43,8 @@ counts()
 	cd ..
 	live_start top --json --prometheus metrics
 	nfs_verify_io 600000
+	# Many Replies that are on their way at once
+	dd if="$MNT/data" of=/dev/null bs=8M iflag=direct status=none
 	read_slowly 0.3
 	kill_listing
 	[[ ! -e $MNT/absent ]]

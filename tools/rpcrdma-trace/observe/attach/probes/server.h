@@ -32,10 +32,16 @@ static __always_inline __u64 reply_key(__u32 xid)
 	return 1ULL << 32 | xid;
 }
 
-/* The xids of one connection are consecutive, so they are their own hash. */
+/* A client counts its xids in its own byte order, so either end of them may change. */
+static __always_inline __u32 hash_of_xid(__u32 xid)
+{
+	return xid + __builtin_bswap32(xid);
+}
+
 static __always_inline struct reply *reply_of(__u64 transport, __u32 xid)
 {
-	return claimed(TABLE(replies), xid, reply_key(xid), transport);
+	return claimed(TABLE(replies), hash_of_xid(xid), reply_key(xid),
+		       transport);
 }
 
 static __always_inline struct call *call_of(__u64 transport, const void *ctxt)
@@ -314,7 +320,7 @@ int on_reply(__u64 *args)
 	if (!slot)
 		return 0;
 	xid = bpf_ntohl(rqstp->rq_xid);
-	reply = claim(TABLE(replies), xid, reply_key(xid), slot);
+	reply = claim(TABLE(replies), hash_of_xid(xid), reply_key(xid), slot);
 	if (unlikely(!reply)) {
 		end_unsent(slot, rqstp, 0);
 		return 0;

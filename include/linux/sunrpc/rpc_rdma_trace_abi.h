@@ -226,6 +226,10 @@ enum rpcrdma_sum {
 	RPCRDMA_DECADE(100000000ULL), 99999999999ULL
 #define RPCRDMA_NR_BUCKETS 161
 
+/* Old kernels' perf takes 2048 bytes of an event. The rest of a histogram goes in another. */
+#define RPCRDMA_HIST_TEXT_MAX 1024
+#define RPCRDMA_BUCKET_TEXT_MAX sizeof(",90000000000:4294967295")
+
 /* The bucket of @ns, where @edges is an array of RPCRDMA_BUCKET_EDGES */
 static inline unsigned int rpcrdma_bucket(const unsigned long long *edges,
 					  unsigned long long ns)

@@ -11,12 +11,8 @@
 #include "trace.h"
 #include "trace_roster.h"
 
-/* Old kernels' perf takes 2048 bytes of an event. The rest goes in another. */
-#define HIST_TEXT_MAX 1024
-#define BUCKET_TEXT_MAX sizeof(",90000000000:4294967295")
-
 static DEFINE_RPCRDMA_ROSTER(stats);
-static char hist_text[HIST_TEXT_MAX]; /* under its lock */
+static char hist_text[RPCRDMA_HIST_TEXT_MAX]; /* under its lock */
 
 static const u64 edges[] = { RPCRDMA_BUCKET_EDGES };
 
@@ -94,7 +90,7 @@ static unsigned int take_hist(atomic_t *hist, unsigned int first)
 	for (i = first; i < RPCRDMA_NR_BUCKETS; i++) {
 		if (!atomic_read(&hist[i]))
 			continue;
-		if (len + BUCKET_TEXT_MAX > sizeof(hist_text))
+		if (len + RPCRDMA_BUCKET_TEXT_MAX > sizeof(hist_text))
 			break;
 		len += sprintf(hist_text + len, "%s%llu:%u", len ? "," : "",
 			       edges[i], atomic_xchg(&hist[i], 0));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <glib.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,6 +141,22 @@ error_t option_text(const char *name, const char *arg, const char *wanted,
 	return *arg ? 0 : option_refuse(name, arg, wanted);
 }
 
+error_t option_choice(const char *name, const char *arg,
+		      const char *const *choices, unsigned int count,
+		      unsigned int *choice)
+{
+	g_autoptr(GString) wanted = g_string_new(choices[0]);
+
+	for (*choice = 0; *choice < count; (*choice)++)
+		if (!strcmp(arg, choices[*choice]))
+			return 0;
+	for (unsigned int i = 1; i < count; i++)
+		g_string_append_printf(wanted, "%s%s",
+				       i + 1 < count ? ", " : " or ",
+				       choices[i]);
+	return option_refuse(name, arg, wanted->str);
+}
+
 error_t option_attach(const char *arg, enum attach_mode *mode)
 {
 	static const char *const names[] = {
@@ -148,8 +165,5 @@ error_t option_attach(const char *arg, enum attach_mode *mode)
 		[ATTACH_NONE] = "none",
 	};
 
-	for (*mode = 0; *mode < ARRAY_SIZE(names); (*mode)++)
-		if (!strcmp(arg, names[*mode]))
-			return 0;
-	return option_refuse("--attach", arg, "auto, bpf or none");
+	return option_choice("--attach", arg, names, ARRAY_SIZE(names), mode);
 }

@@ -32,6 +32,10 @@ error_t option_duration(const char *name, const char *arg, u64 least, u64 *ns);
 error_t option_size(const char *name, const char *arg, u64 least, u64 *bytes);
 /* From 1 to @most. */
 error_t option_count(const char *name, const char *arg, u64 most, u64 *count);
+/* *@choice is its place among the @count @choices. */
+error_t option_choice(const char *name, const char *arg,
+		      const char *const *choices, unsigned int count,
+		      unsigned int *choice);
 /* Any text but the empty one. */
 error_t option_text(const char *name, const char *arg, const char *wanted,
 		    const char **text);

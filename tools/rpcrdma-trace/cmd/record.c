@@ -43,14 +43,6 @@ static const struct argp_option options[] = {
 	{},
 };
 
-static error_t parse_profile(const char *arg, enum profile *profile)
-{
-	for (*profile = 0; *profile < PROFILE_NAMED; (*profile)++)
-		if (!strcmp(arg, profile_names[*profile]))
-			return 0;
-	return option_refuse("--profile", arg, "errors, sums, summary or full");
-}
-
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct record *record = state->input;
@@ -64,7 +56,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		record->force = true;
 		return 0;
 	case 'p':
-		return parse_profile(arg, &tracing->profile);
+		return option_choice("--profile", arg, profile_names,
+				     PROFILE_NAMED, &tracing->profile);
 	case 'e':
 		tracing->extra[tracing->extra_count++] = arg;
 		return 0;
@@ -243,7 +236,7 @@ static int run(struct record *record, const char *dir, struct error *err)
 	/* The kernel notes the names of only those tasks that fire its own events. */
 	record->file.names_tasks = tracer->annex &&
 				   record->tracing.profile != PROFILE_FULL;
-	if (tracer->module == MODULE_STOCK && !tracer->annex)
+	if (tracer_is_coarse(tracer))
 		print_note(
 			"the stock rpcrdma module is loaded: its events name no connection, give no reason for a close, and can miss a server's error");
 	if (tracer->module == MODULE_NONE)

@@ -133,8 +133,8 @@ static void on_began(void *context)
 	struct tracer *tracer = &top->follower.tracing.tracer;
 
 	top->tally.module = tracer->module;
-	top->tally.attached = tracer->annex;
-	if (tracer->module == MODULE_STOCK && !tracer->annex && !top->screen)
+	top->tally.coarse = tracer_is_coarse(tracer);
+	if (tracer_is_coarse(tracer) && !top->screen)
 		print_note(
 			"the stock rpcrdma module is loaded: its events show no connections, bytes, phases, Send Queue or server latency");
 	/* So that each RPC finds its connection's peer known. */

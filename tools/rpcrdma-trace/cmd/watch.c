@@ -273,7 +273,7 @@ static void on_began(void *arg)
 	struct watch *watch = arg;
 
 	size_histories(watch);
-	if (watch->tracer->module == MODULE_STOCK && !watch->tracer->annex)
+	if (tracer_is_coarse(watch->tracer))
 		print_note(
 			"the stock rpcrdma module is loaded: a server's error can be missed");
 	keep_house(watch, host_now());

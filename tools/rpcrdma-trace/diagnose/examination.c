@@ -197,10 +197,12 @@ void examine(struct examination *exam, struct findings *findings,
 	exam->alone = true;
 	for (unsigned int i = 0; i < traces->count; i++) {
 		const struct trace *trace = traces->list[i];
-		struct machine m = {
-			trace,	  trace->state,		  summary,
-			findings, summary->options.stall, stalls_seen
-		};
+		struct machine m = { .trace = trace,
+				     .state = trace->state,
+				     .summary = summary,
+				     .findings = findings,
+				     .patience = summary->options.stall,
+				     .stalled = stalls_seen };
 
 		exam->alone &= trace->observed.examined;
 		if (!m.state || trace->state_passed ||

@@ -39,7 +39,7 @@ static struct loose *loose_of(struct tally *tally, enum side side,
 	struct address peer = {};
 	struct loose *loose;
 
-	if (named && (tally->module == MODULE_OURS || tally->attached))
+	if (named && !tally->coarse)
 		peer = *named;
 	/* A client comes from another port each time. */
 	if (side == SIDE_SERVER)
@@ -246,7 +246,7 @@ static void add_rows(struct tally *tally, const struct feed *feed, u64 since,
 	for (size_t i = 0; (conn = map_next(&feed->trace->conns, &i));)
 		if (has_own_row(conn))
 			add_conn(frame, conn, since);
-		else if (tally->module == MODULE_STOCK && !tally->attached)
+		else if (tally->coarse)
 			merge_conn(tally, conn);
 	for (size_t i = 0; (stall = map_next(stalls, &i));)
 		if (!has_own_row(stall->place.conn))
@@ -306,7 +306,7 @@ void tally_take(struct tally *tally, const struct feed *feed, u64 since,
 	drop_rows(frame);
 	frame->time = host_date(DATE_ISO);
 	frame->module = tally->module;
-	frame->attached = tally->attached;
+	frame->coarse = tally->coarse;
 	take_spent(tally, frame);
 	frame->elapsed = max_u64(now - since, 1);
 	frame->tcp_mounts = mounts_count_tcp();

@@ -39,7 +39,7 @@ struct row {
 struct frame {
 	struct label time;
 	enum module_kind module;
-	bool attached; /* probes on the stock module make our module's events */
+	bool coarse; /* see tracer_is_coarse() */
 	double spent[SIDE_NR]
 		    [CODE_NR]; /* the share of the RPCs' time, by bottleneck */
 	u64 elapsed; /* nanoseconds, and never 0 */
@@ -53,7 +53,7 @@ struct frame {
 /* All zeroes is one with no module. It uses each connection's ->user. */
 struct tally {
 	enum module_kind module;
-	bool attached;
+	bool coarse;
 	struct sums sums[SIDE_NR]; /* of this interval */
 	struct map loose; /* the rows numbered 0 */
 };
@@ -81,7 +81,7 @@ void frame_release(struct frame *frame);
 /* Whether the events name connections, and have bytes and phases. */
 static inline bool frame_is_exact(const struct frame *frame)
 {
-	return frame->module == MODULE_OURS || frame->attached;
+	return frame->module != MODULE_NONE && !frame->coarse;
 }
 
 /* "open", "stalled" or "closed" */

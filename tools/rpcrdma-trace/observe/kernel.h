@@ -27,16 +27,25 @@ enum {
 	WC_GENERAL_ERR = 21,
 };
 
+/* enum ib_wc_opcode */
+enum {
+	WC_SEND = 0,
+	WC_RDMA_WRITE = 1,
+};
+
 /* enum rdma_cm_event_type */
 enum {
 	CM_ADDR_ERROR = 1,
 	CM_ROUTE_ERROR = 3,
+	CM_CONNECT_REQUEST = 4,
 	CM_CONNECT_ERROR = 6,
 	CM_UNREACHABLE = 7,
 	CM_REJECTED = 8,
+	CM_ESTABLISHED = 9,
 	CM_DISCONNECTED = 10,
 	CM_DEVICE_REMOVAL = 11,
 	CM_ADDR_CHANGE = 14,
+	CM_TIMEWAIT_EXIT = 15,
 };
 
 /* The status of CM_REJECTED when a listener has refused */

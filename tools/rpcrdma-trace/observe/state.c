@@ -89,8 +89,7 @@ bool state_has_hang(const struct state *state, u64 patience, u64 before)
 	/* Any other thread may be waiting for a mount that does not use RDMA. */
 	for_each_item(thread, state, ITEM_THREAD) {
 		if (thread_is_stuck(thread, patience) &&
-		    (thread->item.since <= before ||
-		     thread->sleep == SLEEP_FROZEN) &&
+		    thread->item.since <= before &&
 		    (thread->role == THREAD_NFSD ||
 		     thread->sleep == SLEEP_DRAIN ||
 		     thread->sleep == SLEEP_PINNED))

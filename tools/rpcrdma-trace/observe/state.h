@@ -249,10 +249,7 @@ bool pending_is_stuck(const struct pending *rpc, u64 patience);
 bool transport_is_stuck(const struct transport *transport, u64 patience);
 bool thread_is_stuck(const struct thread *thread, u64 patience);
 
-/*
- * Whether anything is stuck that has been so since @before or earlier. A frozen nfsd
- * thread counts whenever it froze, as no event tells of that.
- */
+/* Whether anything is stuck that has been so since @before or earlier. */
 bool state_has_hang(const struct state *state, u64 patience, u64 before);
 
 /* Whether it has an RDMA mount, a transport or a listener. */

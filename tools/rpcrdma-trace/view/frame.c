@@ -7,6 +7,11 @@
 #include "util/values.h"
 #include "util/stop.h"
 
+static bool is_attached(const struct frame *frame)
+{
+	return frame->module == MODULE_STOCK && !frame->coarse;
+}
+
 /* What the events cannot show is null, and never 0. */
 static void add_level(struct json_object *values, const char *key, bool known,
 		      u64 level)
@@ -71,7 +76,7 @@ void frame_print_lines(const struct frame *frame)
 {
 	printf("%s module=%s connections=%zu lost_events=%llu", frame->time.s,
 	       module_kind_name(frame->module), frame->count, frame->lost);
-	if (frame->attached)
+	if (is_attached(frame))
 		printf(" attached=bpf");
 	if (frame->tcp_mounts)
 		printf(" tcp_mounts=%llu", frame->tcp_mounts);
@@ -114,7 +119,7 @@ void frame_print_json(const struct frame *frame)
 	values_string(values, "time", frame->time.s);
 	values_string(values, "module", module_kind_name(frame->module));
 	values_add(values, "attached",
-		   json_object_new_boolean(frame->attached));
+		   json_object_new_boolean(is_attached(frame)));
 	values_number(values, "interval_us", frame->elapsed / NSEC_PER_USEC);
 	values_number(values, "lost_events", frame->lost);
 	values_number(values, "tcp_mounts", frame->tcp_mounts);

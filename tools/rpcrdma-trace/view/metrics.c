@@ -375,8 +375,7 @@ static void put_metrics(FILE *out, const struct metrics *metrics,
 {
 	/* Counters outlast the module that moved them. */
 	bool ours = metrics->was_exact;
-	bool gauges = ours &&
-		      (frame->module != MODULE_STOCK || frame->attached);
+	bool gauges = ours && !frame->coarse;
 
 	put_head(out, "trace_info", "gauge", "Which rpcrdma module is traced.");
 	fprintf(out,

@@ -207,7 +207,7 @@ void screen_draw(struct screen *screen, const struct frame *frame)
 	screen->first = min_u64(screen->first, sub_or_zero(frame->count, 1));
 	put_line(screen, A_NORMAL, title);
 	put_line(screen, A_NORMAL, "q: quit  p: phases  arrows: scroll");
-	if (frame->module == MODULE_STOCK && !frame->attached)
+	if (frame->coarse)
 		put_line(
 			screen, A_NORMAL,
 			"Stock events show no connections, bytes, phases, Send Queue or server latency.");

@@ -4,10 +4,6 @@
 #include "observe/attach/rpcs.h"
 #include "observe/fact.h"
 
-/* As in the module, what does not fit goes in another event. */
-#define HIST_TEXT_MAX 1024
-#define BUCKET_TEXT_MAX sizeof(",90000000000:4294967295")
-
 #define take(address) __atomic_exchange_n(address, 0, __ATOMIC_SEQ_CST)
 #define US(ns) NUM((ns) / NSEC_PER_USEC)
 #define RPC_VALUES(record, rpc)                                             \
@@ -41,15 +37,15 @@ void attached_rpc(struct attached *a, const struct probe_record *record)
 }
 
 /* Move buckets from @first on into @text. Returns the first that is left. */
-static unsigned int take_hist(char text[HIST_TEXT_MAX], u32 *hist,
+static unsigned int take_hist(char text[RPCRDMA_HIST_TEXT_MAX], u32 *hist,
 			      unsigned int first)
 {
 	size_t len = 0;
 	unsigned int i;
 
 	sprintf(text, "-");
-	for (i = first;
-	     i < RPCRDMA_NR_BUCKETS && len + BUCKET_TEXT_MAX <= HIST_TEXT_MAX;
+	for (i = first; i < RPCRDMA_NR_BUCKETS &&
+			len + RPCRDMA_BUCKET_TEXT_MAX <= RPCRDMA_HIST_TEXT_MAX;
 	     i++)
 		if (hist[i])
 			len += sprintf(text + len, "%s%llu:%u", len ? "," : "",
@@ -69,7 +65,7 @@ static void take_phase_hists(struct attached *a, const struct link *link)
 	u32 slot = slot_of_link(a, link);
 	u32 base = link->side == RPCRDMA_SIDE_CLIENT ? RPCRDMA_PENDING_QUEUE :
 						       RPCRDMA_PENDING_PICKUP;
-	char text[HIST_TEXT_MAX];
+	char text[RPCRDMA_HIST_TEXT_MAX];
 
 	if (!a->phase_hists || slot >= PHASE_SLOTS_MAX)
 		return;
@@ -118,7 +114,7 @@ void attached_sums(struct attached *a, struct link *link)
 {
 	struct slot *slot = &a->slots[slot_of_link(a, link)];
 	u64 period = sub_or_zero(a->outlet.next.ts, link->since);
-	char text[HIST_TEXT_MAX];
+	char text[RPCRDMA_HIST_TEXT_MAX];
 	struct taken taken;
 
 	link->since += period;

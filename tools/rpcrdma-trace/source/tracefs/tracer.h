@@ -59,6 +59,12 @@ struct tracer {
 	struct pollfd *fds; /* each reader, then the input */
 };
 
+/* Whether it has only the stock module's own events, which name no connection. */
+static inline bool tracer_is_coarse(const struct tracer *tracer)
+{
+	return tracer->module == MODULE_STOCK && !tracer->annex;
+}
+
 /*
  * Create the instances, with @buffer bytes for each CPU or 0 to have it chosen.
  * Returns 0 or -errno; either way tracer_free() must follow.

@@ -28,6 +28,16 @@ static __always_inline bool is_rdma(const struct rpc_xprt *xprt)
 	return xprt->xprt_class->ident == XPRT_TRANSPORT_RDMA;
 }
 
+/* NULL for a transport of another kind, and if there are no more slots. */
+static __always_inline struct slot *client_slot(const struct rpc_xprt *xprt)
+{
+	struct slot *slot = slot_hinted(xprt);
+
+	if (unlikely(!slot) && is_rdma(xprt))
+		slot = hint_at(adopt_client(xprt));
+	return slot;
+}
+
 static __always_inline struct request *request_of(const struct rpc_rqst *rqst,
 						  const struct rpc_xprt *xprt)
 {
@@ -90,9 +100,7 @@ int on_credit(__u64 *args)
 
 	if (!xprt || !task)
 		return 0;
-	slot = slot_hinted(xprt);
-	if (unlikely(!slot) && is_rdma(xprt))
-		slot = hint_at(adopt_client(xprt));
+	slot = client_slot(xprt);
 	if (!slot || !task->tk_client)
 		return 0;
 	now = bpf_ktime_get_ns();
@@ -330,16 +338,13 @@ int on_rpc_end(__u64 *args)
 	if (!task || (unlikely(!args[2]) && !peek_long(args)))
 		return 0;
 	xprt = task->tk_xprt;
-	slot = slot_hinted(xprt);
+	slot = client_slot(xprt);
 	if (unlikely(!slot)) {
-		if (!is_rdma(xprt))
-			return 0;
-		slot = hint_at(adopt_client(xprt));
-	}
-	if (unlikely(!slot))
-		__sync_fetch_and_add(&globals.untracked, 1);
-	else if (!only_sums() || !end_rpc(slot, task, args, true))
+		if (is_rdma(xprt))
+			__sync_fetch_and_add(&globals.untracked, 1);
+	} else if (!only_sums() || !end_rpc(slot, task, args, true)) {
 		end_rpc(slot, task, args, false);
+	}
 	return 0;
 }
 

@@ -14,6 +14,8 @@
 #include <bpf/bpf_endian.h>
 #include <bpf/bpf_helpers.h>
 
+#include "observe/kernel.h"
+
 /* Numbers that are the same in every kernel */
 #define EIO 5
 #define ENOTCONN 107
@@ -29,23 +31,6 @@
 #define XPT_OLD 9
 #define RDMA_NODE_RNIC 4
 #define NFS4_OP_BIND_CONN_TO_SESSION 52 /* its row in mountstats */
-
-enum {
-	WC_SUCCESS,
-	WC_FLUSHED = 5
-};
-enum {
-	WC_SEND,
-	WC_RDMA_WRITE
-};
-
-enum {
-	CM_ADDR_RESOLVED,
-	CM_ADDR_ERROR,
-	CM_CONNECT_REQUEST = 4,
-	CM_ESTABLISHED = 9,
-	CM_TIMEWAIT_EXIT = 15,
-};
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), \
 			     apply_to = record)

@@ -4,6 +4,7 @@
  * thrown away. It has no exit function, because another CPU may still be
  * inside a device operation that it has replaced.
  */
+#include <linux/delay.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/sunrpc/svc_rdma.h>
@@ -12,7 +13,8 @@
 
 static char *fault = "";
 module_param(fault, charp, 0);
-MODULE_PARM_DESC(fault, "partial_post, alloc_mr, send_ctxt or last_page");
+MODULE_PARM_DESC(fault,
+		 "partial_post, alloc_mr, send_ctxt, last_page or slow_work");
 
 static unsigned int skip;
 module_param(skip, uint, 0);
@@ -100,6 +102,38 @@ static struct kprobe last_page = {
 	.pre_handler = use_up_pages,
 };
 
+static DEFINE_XARRAY_FLAGS(slowed, XA_FLAGS_LOCK_IRQ);
+
+static void work_slowly(struct work_struct *work)
+{
+	work_func_t real = xa_erase_irq(&slowed, (unsigned long)work);
+
+	ssleep(2);
+	real(work);
+}
+
+/* As if each of the server's workers were preempted as it began */
+static int slow_down(struct kprobe *probe, struct pt_regs *regs)
+{
+	struct work_struct *work = (void *)regs_get_kernel_argument(regs, 2);
+	char name[KSYM_SYMBOL_LEN];
+	unsigned long flags;
+
+	sprint_symbol(name, (unsigned long)work->func);
+	if (!str_has_prefix(name, "svc_rdma_"))
+		return 0;
+	xa_lock_irqsave(&slowed, flags);
+	__xa_store(&slowed, (unsigned long)work, work->func, GFP_ATOMIC);
+	xa_unlock_irqrestore(&slowed, flags);
+	work->func = work_slowly;
+	return 0;
+}
+
+static struct kprobe slow_work = {
+	.symbol_name = "queue_work_on",
+	.pre_handler = slow_down,
+};
+
 static int __init faults_init(void)
 {
 	if (!strcmp(fault, "partial_post") || !strcmp(fault, "alloc_mr"))
@@ -108,6 +142,8 @@ static int __init faults_init(void)
 		return register_kretprobe(&send_ctxt);
 	if (!strcmp(fault, "last_page"))
 		return register_kprobe(&last_page);
+	if (!strcmp(fault, "slow_work"))
+		return register_kprobe(&slow_work);
 	pr_err(KBUILD_MODNAME ": there is no fault '%s'\n", fault);
 	return -EINVAL;
 }

@@ -103,3 +103,11 @@ expression rdma;
 @@
 +	if (rdma->sc_rn.rn_done)
 	rpcrdma_rn_unregister(..., &rdma->sc_rn);
+
+// A Send's work queues more, which one flush does not wait for. Faults that close a
+// connection just as it replies would often let that work outlive the transport.
+//= svc_rdma_transport.c 2 flush_workqueue( if SERVER_WORKQUEUE
+@late_work@
+@@
+	flush_workqueue(svcrdma_wq);
++	flush_workqueue(svcrdma_wq);

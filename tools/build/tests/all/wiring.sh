@@ -32,11 +32,14 @@ wires()
 		"${@:2}" make -C "$TOP" wire KSRC="$source" WIRE_DIR="$work/$1"
 }
 
-# code NAME: the wired tree, a token a line. The two versions lay code out differently.
+# code NAME: the wired tree, a token a line. The two versions lay code out differently,
+# and put an addition on either side of a comment.
 code()
-{
-	(cd "$work/$1/wired" && find . -type f -print0 | sort -z | xargs -0 grep -oHE '\w+|\S')
-}
+(
+	cd "$work/$1/wired" &&
+		find . -name '*.[ch]' -exec sed -i -zE 's,/\*([^*]|\*+[^*/])*\*+/, ,g' {} + &&
+		find . -type f -print0 | sort -z | xargs -0 grep -oHE '\w+|\S'
+)
 
 same_code()
 {

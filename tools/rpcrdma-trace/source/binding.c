@@ -4,9 +4,20 @@
 #include "source/binding.h"
 #include "source/bytes.h"
 
+/* libtraceevent has a flag for it only from 1.5 on. */
+static bool is_relative(const struct tep_format_field *f)
+{
+	return g_str_has_prefix(f->type, "__rel_loc");
+}
+
+static bool is_dynamic(const struct tep_format_field *f)
+{
+	return f->flags & TEP_FIELD_IS_DYNAMIC || is_relative(f);
+}
+
 static bool is_array(const struct tep_format_field *f)
 {
-	return f->flags & (TEP_FIELD_IS_ARRAY | TEP_FIELD_IS_DYNAMIC);
+	return f->flags & TEP_FIELD_IS_ARRAY || is_dynamic(f);
 }
 
 static bool is_readable(const struct tep_format_field *f)
@@ -14,7 +25,7 @@ static bool is_readable(const struct tep_format_field *f)
 	if (f->offset < 0 || f->size < 0 || f->offset > UINT16_MAX ||
 	    f->size > UINT16_MAX)
 		return false;
-	if (f->flags & TEP_FIELD_IS_DYNAMIC)
+	if (is_dynamic(f))
 		return f->size == 4;
 	return is_array(f) || f->size == 1 || f->size == 2 || f->size == 4 ||
 	       f->size == 8;
@@ -50,8 +61,8 @@ static struct array_place place_array(const struct tep_format_field *f)
 		.offset = f->offset,
 		.size = f->size,
 		.present = true,
-		.dynamic = f->flags & TEP_FIELD_IS_DYNAMIC,
-		.relative = f->flags & TEP_FIELD_IS_RELATIVE,
+		.dynamic = is_dynamic(f),
+		.relative = is_relative(f),
 	};
 }
 

@@ -34,14 +34,15 @@ statement before, first;
 	... when any
  }
 
-//= svc_rdma_rw.c 2 svcrdma_trace_bind_chunk(
+//= svc_rdma_rw.c 2 svcrdma_trace_bind_chunk( if !CONTIGUOUS
+//= svc_rdma_rw.c 3 svcrdma_trace_bind_chunk( if CONTIGUOUS
 @bind_read exists@
 expression rw, rctxt, cc;
 @@
 +	svcrdma_trace_bind_chunk(&cc->cc_work, &cc->cc_cid, rctxt);
 	rw = svc_rdma_get_rw_ctxt(...);
 	... when any
-	rctxt->rc_page_count
+	\(rctxt->rc_page_count\|rctxt->rc_pageoff\)
 	... when any
 	cc->cc_rwctxts
 
@@ -58,8 +59,10 @@ identifier rdma;
 	...
  }
 
-//= svc_rdma_rw.c 2 svc_rdma_get_rw_ctxt(&
-//= svc_rdma_rw.c 2 svc_rdma_rw_ctx_init(&
+//= svc_rdma_rw.c 2 svc_rdma_get_rw_ctxt(& if !CONTIGUOUS
+//= svc_rdma_rw.c 3 svc_rdma_get_rw_ctxt(& if CONTIGUOUS
+//= svc_rdma_rw.c 2 svc_rdma_rw_ctx_init(& if !CONTIGUOUS
+//= svc_rdma_rw.c 3 svc_rdma_rw_ctx_init(& if CONTIGUOUS
 @helper_calls exists@
 identifier helper = { svc_rdma_get_rw_ctxt, svc_rdma_rw_ctx_init };
 expression cc;

@@ -132,8 +132,8 @@ statement before, first;
 @drain@
 expression rdma;
 @@
--	ib_drain_qp(rdma->sc_qp);
-+	rpcrdma_trace_drain(&rdma->sc_conn, ib_drain_qp(rdma->sc_qp));
+-	ib_drain_qp(rdma->sc_qp)
++	rpcrdma_trace_drain(&rdma->sc_conn, ib_drain_qp(rdma->sc_qp))
 
 // No RPC outlives the Receive contexts, and the transport is freed after them.
 //= svc_rdma_transport.c 1 rpcrdma_stats_unlist(

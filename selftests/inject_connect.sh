@@ -29,13 +29,14 @@ step()
 	expect_step "$2"
 }
 
-# The stock kernel has no event for this post. Older ones connect though it fails.
+# The stock kernel has no event for this post.
 write_pad()
 {
 	[[ -d $TRACEFS/events/rpcrdma/xprtrdma_chunk_wp ]] ||
 		skip "this kernel's client has no write pad"
 	inject_at_mount client_post_pad
 	if (($(event_count rpcrdma_conn "@conn == $conn"))); then
+		expect_older_kernel "connects though its write pad fails"
 		expect_none rpcrdma_connect_err
 	else
 		expect_step write_pad

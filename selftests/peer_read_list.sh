@@ -32,7 +32,7 @@ position()
 {
 	peer_client far-position
 	if (($(event_count svcrdma_post_read_chunk))); then
-		diag "this kernel does not look at the position, and pulls the chunk"
+		expect_older_kernel "does not look at the position, and pulls the chunk"
 		expect_all svcrdma_wc_read "@conn == $conn && @xid == ${peer[sent.xid]}"
 		expect_none 'rpcrdma_xprt_err|svcrdma_decode_parse_err'
 	else

@@ -100,14 +100,17 @@ server_credits()
 
 request_slots()
 {
+	local delayed
+
 	[[ -e $SLOT_TABLE ]] || skip "the kernel has no CONFIG_SUNRPC_DEBUG"
 	set_value "$SLOT_TABLE" 4
 	quiet_mount rsize=8192
 	# Some kernels have a spare slot, whose READ waits for a credit instead.
 	six_reads_wait 'xprt_(backlog|sending)' 2
 	expect_event rpc_task_sleep '@queue == "xprt_backlog"'
-	# On some, one is delayed afterwards, which hides what it had waited for.
-	spent $((2 - $(event_count rpc_task_sleep "@queue == \"delayq\" && !delayed[$TASK]++"))) credit
+	delayed=$(event_count rpc_task_sleep "@queue == \"delayq\" && !delayed[$TASK]++")
+	((!delayed)) || expect_older_kernel "delays a task afterwards, which hides its wait"
+	spent $((2 - delayed)) credit
 }
 
 session_slots()

@@ -79,3 +79,18 @@ file_is()
 {
 	[[ $'\n'$(<"$1")$'\n' == *$'\n'"$2"$'\n'* ]]
 }
+
+# expect_older_kernel TEXT: the kernel has done what only some do. These releases of
+# each series do not, and nor does any series after the last.
+expect_older_kernel()
+{
+	local mended=(6.1.195 6.12.122 7.3.0) release first
+
+	# Debian's 6.1 calls itself 6.1.0, and has its release near the end.
+	release=$(grep -oP '(^Linux version|#.* Debian) \K\d+\.\d+\.\d+' /proc/version | tail -n 1)
+	for first in "${mended[@]}"; do
+		[[ $release == "${first%.*}".* || $first == "${mended[-1]}" ]] || continue
+		! printf '%s\n' "$first" "$release" | sort -CV || fail "Linux $release $1"
+	done
+	diag "this kernel $1"
+}

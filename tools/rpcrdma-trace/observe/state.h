@@ -7,6 +7,7 @@
 #define OBSERVE_STATE_H
 
 #include "observe/fact.h"
+#include "source/system/snapshot.h"
 
 /* Of each kind; the rest are counted as unlisted. */
 #define STATE_ITEMS_MAX 16384
@@ -174,22 +175,6 @@ struct own_address {
 struct mismatch {
 	struct item item;
 	char symbol[64], provider[256];
-};
-
-enum state_source {
-	SOURCE_TASKS,
-	SOURCE_TRANSPORTS,
-	SOURCE_THREADS,
-	SOURCE_SETTINGS,
-	SOURCE_ENDPOINTS,
-	SOURCE_COUNTERS,
-	SOURCE_MOUNTS,
-	SOURCE_LINKS,
-	SOURCE_DEVICES,
-	SOURCE_LOG,
-	SOURCE_SYMBOLS,
-	SOURCE_EVENTS,
-	SOURCE_NR
 };
 
 /* A source that was @late, or was @denied, or else is not there */

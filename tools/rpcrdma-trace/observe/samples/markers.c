@@ -246,24 +246,11 @@ static void on_setting(const struct record *r)
 
 static void note_source(const struct record *r, bool late)
 {
-	static const char *const names[SOURCE_NR] = {
-		[SOURCE_TASKS] = "tasks",
-		[SOURCE_TRANSPORTS] = "transports",
-		[SOURCE_THREADS] = "threads",
-		[SOURCE_SETTINGS] = "settings",
-		[SOURCE_ENDPOINTS] = "endpoints",
-		[SOURCE_COUNTERS] = "counters",
-		[SOURCE_MOUNTS] = "mounts",
-		[SOURCE_LINKS] = "links",
-		[SOURCE_DEVICES] = "devices",
-		[SOURCE_LOG] = "log",
-		[SOURCE_SYMBOLS] = "symbols",
-		[SOURCE_EVENTS] = "events",
-	};
 	enum state_source source = 0;
 	struct unread *unread;
 
-	while (source < SOURCE_NR && !record_says(r, "source", names[source]))
+	while (source < SOURCE_NR &&
+	       !record_says(r, "source", snapshot_source_name(source)))
 		source++;
 	if (source == SOURCE_NR || r->state->read & BIT(source))
 		return;

@@ -132,20 +132,37 @@ static const struct source {
 	int (*ask)(const struct snapshot *snapshot);
 	unsigned int purposes;
 	bool spans;
-} sources[SNAPSHOT_SOURCES] = {
-	{ "tasks", "the RPC layer's lists", ask_tasks, ALWAYS, false },
-	{ "transports", "the RPC transports", ask_transports, ALWAYS, false },
-	{ "threads", "the files in /proc", ask_threads, ALWAYS, false },
-	{ "settings", "nfsd's settings", ask_settings, ALWAYS, false },
-	{ "endpoints", "the queue pairs", ask_endpoints, ALWAYS, false },
-	{ "counters", "the RDMA ports' counters", ask_counters, ALWAYS, false },
-	{ "mounts", "the mount tables", ask_mounts, ALWAYS, false },
-	{ "links", "the links and routes", ask_links, ALWAYS, false },
-	{ "devices", "the RDMA devices", ask_devices, TRACE | BASELINE, true },
-	{ "log", "the kernel's messages", ask_log, BASELINE, true },
-	{ "symbols", "the modules' files", ask_symbols, BASELINE, true },
-	{ "events", "the module's events", ask_events, BASELINE, true },
+} sources[SOURCE_NR] = {
+	[SOURCE_TASKS] = { "tasks", "the RPC layer's lists", ask_tasks, ALWAYS,
+			   false },
+	[SOURCE_TRANSPORTS] = { "transports", "the RPC transports",
+				ask_transports, ALWAYS, false },
+	[SOURCE_THREADS] = { "threads", "the files in /proc", ask_threads,
+			     ALWAYS, false },
+	[SOURCE_SETTINGS] = { "settings", "nfsd's settings", ask_settings,
+			      ALWAYS, false },
+	[SOURCE_ENDPOINTS] = { "endpoints", "the queue pairs", ask_endpoints,
+			       ALWAYS, false },
+	[SOURCE_COUNTERS] = { "counters", "the RDMA ports' counters",
+			      ask_counters, ALWAYS, false },
+	[SOURCE_MOUNTS] = { "mounts", "the mount tables", ask_mounts, ALWAYS,
+			    false },
+	[SOURCE_LINKS] = { "links", "the links and routes", ask_links, ALWAYS,
+			   false },
+	[SOURCE_DEVICES] = { "devices", "the RDMA devices", ask_devices,
+			     TRACE | BASELINE, true },
+	[SOURCE_LOG] = { "log", "the kernel's messages", ask_log, BASELINE,
+			 true },
+	[SOURCE_SYMBOLS] = { "symbols", "the modules' files", ask_symbols,
+			     BASELINE, true },
+	[SOURCE_EVENTS] = { "events", "the module's events", ask_events,
+			    BASELINE, true },
 };
+
+const char *snapshot_source_name(enum state_source source)
+{
+	return sources[source].name;
+}
 
 static void give_outcome(const struct snapshot *snapshot, const char *kind,
 			 const struct source *source, int code)
@@ -239,7 +256,7 @@ void snapshot_sample(struct snapshot *snapshot, enum purpose purpose,
 	snapshot->purpose = purpose;
 	snapshot->due = host_now() + patience;
 	give_opening(snapshot);
-	for (size_t i = 0; i < SNAPSHOT_SOURCES; i++) {
+	for (size_t i = 0; i < SOURCE_NR; i++) {
 		struct snapshot_child *child = &snapshot->children[i];
 
 		if (!is_running(child)) {
@@ -261,12 +278,12 @@ bool snapshot_is_running(struct snapshot *snapshot)
 {
 	if (!snapshot->due)
 		return false;
-	for (size_t i = 0; i < SNAPSHOT_SOURCES; i++)
+	for (size_t i = 0; i < SOURCE_NR; i++)
 		if (is_owed(snapshot, i) && !snapshot->children[i].late &&
 		    host_now() < snapshot->due)
 			return true;
 
-	for (size_t i = 0; i < SNAPSHOT_SOURCES; i++) {
+	for (size_t i = 0; i < SOURCE_NR; i++) {
 		if (!is_owed(snapshot, i))
 			continue;
 		if (!snapshot->children[i].late)
@@ -286,7 +303,7 @@ bool snapshot_is_running(struct snapshot *snapshot)
 void snapshot_end(struct snapshot *snapshot)
 {
 	snapshot->due = 0;
-	for (size_t i = 0; i < SNAPSHOT_SOURCES; i++)
+	for (size_t i = 0; i < SOURCE_NR; i++)
 		if (is_running(&snapshot->children[i]) &&
 		    sources[i].ask != ask_events)
 			kill(snapshot->children[i].pid, SIGKILL);

@@ -16,7 +16,24 @@
 #include "source/system/walk.h"
 #include "util/address.h"
 
-#define SNAPSHOT_SOURCES 12
+enum state_source {
+	SOURCE_TASKS,
+	SOURCE_TRANSPORTS,
+	SOURCE_THREADS,
+	SOURCE_SETTINGS,
+	SOURCE_ENDPOINTS,
+	SOURCE_COUNTERS,
+	SOURCE_MOUNTS,
+	SOURCE_LINKS,
+	SOURCE_DEVICES,
+	SOURCE_LOG,
+	SOURCE_SYMBOLS,
+	SOURCE_EVENTS,
+	SOURCE_NR
+};
+
+/* What its records call it */
+const char *snapshot_source_name(enum state_source source);
 
 /* How long to sleep between calls of snapshot_is_running() */
 #define SNAPSHOT_POLL (10 * NSEC_PER_MSEC)
@@ -47,7 +64,7 @@ struct snapshot {
 	struct snapshot_child {
 		pid_t pid; /* 0 unless it is running */
 		bool late;
-	} children[SNAPSHOT_SOURCES];
+	} children[SOURCE_NR];
 };
 
 /*

@@ -22,8 +22,8 @@ selftests-arm64:
 
 # Of the harness's own tests, those that need no kernel
 check: ## run the tests that need no guest and no browser
-	@$(MAKE) -s -C tools/rpcrdma-trace O=$(BUILD)/tools check
-	@tools/rpcrdma-trace/tests/run tools/build/tests/{event-reference,module-sources,results}.sh
+	@$(MAKE) -s -C tools/rpcrdma-trace O=$(BUILD)/tools check \
+		MORE_TESTS='$(patsubst %,$(CURDIR)/tools/build/tests/%.sh,event-reference module-sources results)'
 
 test: ## lint, and run every test on every kernel (or KERNEL=, TEST=)
 	@tools/build/test

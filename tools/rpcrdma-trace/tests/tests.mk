@@ -23,7 +23,9 @@ FAST_TOOLS := $(addprefix $(O)/obj/tests/tools/,damage mksite)
 FORMS := $(patsubst tests/fixtures/forms/%.tar.xz,$(O)/input-fixtures/%/trace,\
 	$(wildcard tests/fixtures/forms/*.tar.xz))
 
-TESTS ?= $(UNIT_TESTS) $(sort $(wildcard tests/cli/*.sh $(if $(SLOW),tests/slow/*.sh)))
+# The longer ones go first, so that no CPU is left idle at the end.
+TESTS ?= $(sort $(wildcard $(if $(SLOW),tests/slow/*.sh))) $(sort $(wildcard tests/cli/*.sh)) \
+	$(MORE_TESTS) $(UNIT_TESTS)
 # The trace.dat reader forks, which takes long once ASan holds much freed memory.
 RUN_TESTS = BUILD=$(O) RPCRDMA_TRACE=$(SAN)/rpcrdma-trace OPTIMISED=$(PROGRAM) \
 	ASAN_OPTIONS=quarantine_size_mb=16 tests/run

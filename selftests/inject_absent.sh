@@ -16,12 +16,10 @@ points=("${points[@]%% *}")
 # Each kind of trace of it in the loaded module, whose file is $1
 traces()
 {
-	local pattern
-
-	printf -v pattern '%s|' "${points[@]}"
 	compgen -G "$MODULE_PARAMETERS/*inject*" >/dev/null && echo parameter
 	grep -qE ' (rpcrdma_)?inject.*\[rpcrdma\]$' /proc/kallsyms && echo symbol
-	grep -qzxE "${pattern%|}" "$1" && echo name
+	# Debug information has the other points' names too, as the RDMA core's own.
+	grep -qzxF "$(printf '%s\n' "${points[@]}" | grep -E '^(client|server)_')" "$1" && echo name
 	return 0
 }
 

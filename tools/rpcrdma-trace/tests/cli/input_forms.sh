@@ -12,15 +12,15 @@ MKDAT=$BUILD/san/tests/tools/mkdat
 FIXTURES=$BUILD/input-fixtures
 export LC_ALL=C
 
-# same_events FILE FILE [FILTER]: and there are some, and no warning
+# same_events FIXTURE FILE [FILTER]: and there are some, and no warning
 same_events()
 {
-	local side=0 file
+	local mode=${MODE:-fields} kept
 
-	for file in "$1" "$2"; do
-		side=$((side + 1))
-		"$DUMP" "${MODE:-fields}" "$file" 2>&1 | "${3:-cat}" >"$TMP/$side" || return
-	done
+	kept=$TMP/$mode-$(basename "${1%/*}")-${1##*/}
+	[[ -f $kept ]] || "$DUMP" "$mode" "$1" &>"$kept" || return
+	"${3:-cat}" <"$kept" >"$TMP/1" &&
+		"$DUMP" "$mode" "$2" 2>&1 | "${3:-cat}" >"$TMP/2" || return
 	(($(wc -l <"$TMP/1") > 100)) && diff "$TMP/1" "$TMP/2"
 }
 

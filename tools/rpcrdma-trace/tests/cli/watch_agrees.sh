@@ -8,6 +8,9 @@
 # shellcheck source=tools/rpcrdma-trace/tests/lib/report.sh
 . "${0%/*}/../lib/report.sh"
 
+# Other tests have these reports made under the sanitizers.
+RPCRDMA_TRACE=$OPTIMISED
+
 # A stock kernel's connections have no numbers of their own. A stall that ends
 # before the recording does is a slow RPC to report, or a lost connection.
 # shellcheck disable=SC2016 # jq's variables
